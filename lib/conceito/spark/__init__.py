@@ -1,0 +1,1 @@
+"""Everything that touches Spark's machinery: sessions, Arrow transfer, passes over blocks."""

@@ -1,0 +1,40 @@
+"""Arrow in and out of DataFrames, in the same way on Spark 3.5 and 4."""
+
+from collections.abc import Callable, Iterator
+
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+
+Rows = pa.Table | pa.RecordBatch
+
+
+def map_partitions(
+    frame: DataFrame, function: Callable[[Iterator[pa.RecordBatch]], Iterator[Rows]], schema: pa.Schema
+) -> DataFrame:
+    """`mapInArrow`, but binding the output's columns by name and casting them to `schema`."""
+
+    def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for rows in function(batches):
+            yield from pa.table(rows).select(schema.names).cast(schema).to_batches()
+
+    return frame.mapInArrow(run, from_arrow_schema(schema))  # type: ignore[arg-type]
+
+
+def map_batches(frame: DataFrame, function: Callable[[pa.RecordBatch], Rows], schema: pa.Schema) -> DataFrame:
+    """`map_partitions` for a function that needs one batch at a time."""
+    return map_partitions(frame, lambda batches: map(function, batches), schema)
+
+
+def collect(frame: DataFrame) -> pa.Table:
+    """Bring a small result to the driver."""
+    # Spark 3.5 has no public `toArrow`; this is what 4's calls.
+    batches = frame._collect_as_arrow()
+    if not batches:
+        return to_arrow_schema(frame.schema).empty_table()
+    return pa.Table.from_batches(batches).combine_chunks()
+
+
+def distribute(spark: SparkSession, table: pa.Table) -> DataFrame:
+    """A small table of the driver's as a DataFrame of one partition."""
+    return map_partitions(spark.range(1, numPartitions=1), lambda _: iter([table]), table.schema)
