@@ -64,7 +64,10 @@ K_SWEEP = Table(
 CHANGES = Table(
     "changes",
     "change since the last run",
-    kind=(TEXT, "For a term `new`, `gone`, `rising` or `moved`; for a concept `new`, `gone`, `merged` or `split`."),
+    kind=(
+        TEXT,
+        "For a term `new`, `gone`, `rising` or `moved`; for a concept `new`, `gone`, `merged` or `split`.",
+    ),
     term=(TEXT, "The term's key; null for a change to a concept."),
     concept_id=(LONG, "The concept that changed, or the one the term is in."),
     other_concept_id=(LONG, "Where a term moved from, or what a concept merged into or split from."),

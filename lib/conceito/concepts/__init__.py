@@ -1,0 +1,1 @@
+"""Vectors to concepts: bisecting clustering, the choice of k, labels, and identity across runs."""
