@@ -25,7 +25,7 @@ def compare(folder: Path, reference: dict[str, str], seed: int) -> tuple[float, 
     k = int(reference["k"])
     started = process_time()
     rows = comparable(matrix, "correlation" if reference["similarity"] == "corr" else "cosine")
-    group = cluster(rows, k, seed)
+    group = cluster(rows, k, seed=seed)
     seconds = process_time() - started
     quality = i2(rows, group) / float(reference["cluto_i2_mean"])
     if reference["matrix"] != TIMED_MATRIX:

@@ -25,23 +25,27 @@ class Split:
     leave: np.ndarray  # rows
 
 
-def repeated_bisection(rows: Matrix, k: int, random: np.random.Generator) -> list[Split]:
+def repeated_bisection(
+    rows: Matrix, k: int, random: np.random.Generator, least_gain: float = -np.inf
+) -> list[Split]:
     """The k − 1 splits that make k clusters, when the next one is always the one that gains most.
 
     A split waits for its ancestors, so its turn is set by the least gain on its path. That lets a whole
-    level of the tree be tried at once, leaving out the branches that can no longer get a turn.
+    level of the tree be tried at once, leaving out the branches that can no longer get a turn. There are
+    fewer splits if the rest would gain no more than `least_gain`.
     """
     splits: list[Split] = []
     turns: list[float] = []
     frontier = [(np.arange(rows.shape[0]), np.inf)]
     while k > 1 and frontier:
-        bar = np.sort(turns)[1 - k] if len(turns) >= k - 1 else -np.inf
+        bar = np.sort(turns)[1 - k] if len(turns) >= k - 1 else least_gain
         waiting = [(members, turn) for members, turn in frontier if len(members) > 1 and turn > bar]
         frontier = []
         for split, (_, turn) in zip(bisect(rows, [m for m, _ in waiting], random), waiting, strict=True):
-            splits.append(split)
-            turns.append(min(turn, split.gain))
-            frontier += [(split.stay, turns[-1]), (split.leave, turns[-1])]
+            if split.gain > least_gain:
+                splits.append(split)
+                turns.append(min(turn, split.gain))
+                frontier += [(split.stay, turns[-1]), (split.leave, turns[-1])]
     return [splits[i] for i in np.argsort(-np.array(turns), kind="stable")[: k - 1]]
 
 

@@ -1,0 +1,110 @@
+"""The tables that describe concepts: labels, cohesion, core members, and the sweep over k."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from conceito.concepts.criterion import Statistics, i2, statistics
+from conceito.concepts.forming import PRICE, Grouping
+from conceito.concepts.layout import lay_out
+from conceito.concepts.regrouping import resize
+from conceito.tables.concepts import CONCEPT_TERMS, CONCEPTS, K_SWEEP, UNPLACED
+from conceito.text.arrays import to_numpy
+from conceito.text.vectors import Vectors, chunks, composites, squared_lengths, unit
+
+_FEWER = (0.8, 0.6, 0.4, 0.2, 0.1)
+_MORE = (1.2, 1.4, 1.7, 2)
+
+
+@dataclass(frozen=True)
+class Description:
+    concepts: pa.Table  # best first, with null for `theme_id` and `domains`
+    concept_terms: pa.Table  # in the concepts' order, each one's most typical members first
+    unplaced: pa.Table
+    k_sweep: pa.Table
+    groups: np.ndarray  # (concepts,) the group behind each row of `concepts`
+
+
+def describe(terms: pa.Table, vectors: Vectors, grouping: Grouping, concept_ids: np.ndarray) -> Description:
+    """The tables for these concepts. `concept_ids[g]` is the id of group g."""
+    placed = grouping.group >= 0
+    members, rows, group = terms.filter(placed), grouping.rows[placed], grouping.group[placed]
+    found = statistics(rows, group)
+    ranking = np.argsort(-_interest(members, group, found), kind="stable")
+    order = np.lexsort((-_typicality(members, found), np.argsort(ranking)[group]))
+    typical = members["label"].take(order[np.unique(group[order], return_index=True)[1]]).to_pylist()
+    place = lay_out(unit(composites(vectors.topical[placed], group)))
+    concepts = {
+        "concept_id": concept_ids,
+        "label": [grouping.names.get(number, label) for number, label in enumerate(typical)],
+        "theme_id": pa.nulls(len(typical)),
+        "size": found.size,
+        "cohesion": found.isim,
+        "separation": 1 - found.esim,
+        "x": place[:, 0],
+        "y": place[:, 1],
+        "domains": pa.nulls(len(typical)),
+    }
+    concept_terms = {
+        "concept_id": concept_ids[group],
+        "term": members["term"],
+        "similarity": found.internal,
+        "z_internal": found.z_internal,
+        "z_external": found.z_external,
+        "core": found.z_internal >= -0.5,
+    }
+    return Description(
+        CONCEPTS.of(concepts).take(ranking),
+        CONCEPT_TERMS.of(concept_terms).take(order),
+        _unplaced(terms.filter(~placed), grouping.rows[~placed], unit(composites(rows, group)), concept_ids),
+        k_sweep(rows, group),
+        ranking,
+    )
+
+
+def _typicality(members: pa.Table, found: Statistics) -> np.ndarray:
+    """(members,) how well each would name its concept: central in it, common, and short."""
+    frequency, words = to_numpy(members["document_frequency"]), to_numpy(members["words"])
+    return found.internal * np.log1p(frequency) / words**0.25
+
+
+def _interest(members: pa.Table, group: np.ndarray, found: Statistics) -> np.ndarray:
+    """(concepts,) high for large, tight groups of common nouns that rank well as terms."""
+    standing = 1 - np.arange(len(members)) / (2 * max(len(members), 1))
+    noun = to_numpy(members["kind"]) == "noun"
+    worth = found.internal * standing * np.where(noun, 1, 0.5) / to_numpy(members["words"]) ** 0.5
+    return np.bincount(group, worth) / found.size * np.log(found.size)
+
+
+def _unplaced(terms: pa.Table, rows: np.ndarray, centres: np.ndarray, concept_ids: np.ndarray) -> pa.Table:
+    nearest = np.zeros(len(rows), np.int64)
+    for chunk in chunks(len(rows), len(centres)) if len(centres) else ():
+        nearest[chunk] = concept_ids[(rows[chunk] @ centres.T).argmax(axis=1)]
+    unknown = ~rows.any(axis=1) | (len(centres) == 0)
+    return UNPLACED.of({"term": terms["term"], "nearest_concept_id": pa.array(nearest, mask=unknown)})
+
+
+def k_sweep(rows: np.ndarray, group: np.ndarray) -> pa.Table:
+    """The paper's Figure 2: the run's own concepts, merged down to fewer and split up into more."""
+    if not len(group):
+        return K_SWEEP.of_rows([])
+    random = np.random.default_rng(0)
+    chosen = int(group.max()) + 1
+    groupings = {chosen: group}
+    for ratios in (_FEWER, _MORE):
+        resized = group
+        for ratio in ratios:
+            k = min(max(round(ratio * chosen), 1), len(group))
+            resized = groupings[k] = resize(rows, resized, k, random)
+    return K_SWEEP.of_rows(
+        [
+            {
+                "k": k,
+                "cohesion": np.mean(squared_lengths(composites(rows, resized)) / np.bincount(resized) ** 2),
+                "quality": (i2(rows, resized) - PRICE * k) / len(rows),
+                "chosen": k == chosen,
+            }
+            for k, resized in sorted(groupings.items())
+        ]
+    )
