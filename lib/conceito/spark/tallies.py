@@ -1,6 +1,6 @@
 """One pass over the stored blocks that counts for several stages at once."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -13,7 +13,7 @@ from conceito.text.blocks import NO_REPEATS, Block
 from conceito.text.mentions import Mentions
 
 _ROWS_PER_PACKET = 100_000
-_ROWS_HELD = 8_000_000
+_BYTES_HELD = 300_000_000
 
 
 @dataclass(frozen=True)
@@ -51,17 +51,16 @@ def tally(blocks: DataFrame, locate: Callable[[Block], Mentions], tallies: Mappi
             yield pa.table({f.name: filled if f.name == name else pa.nulls(1, f.type) for f in packet})
 
     def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
-        held: dict[str, list[pa.Table]] = {name: [] for name in tallies}
+        sums = {name: _Sum(wanted.keys) for name, wanted in tallies.items()}
         for block in read_blocks(batches):
             mentions = locate(block)
             for name, wanted in tallies.items():
-                held[name].append(wanted.count(block, mentions).select(wanted.schema.names).cast(wanted.schema))
-                if not wanted.keys or sum(map(len, held[name])) > _ROWS_HELD:
-                    yield from pack(name, _add_up(held[name], wanted))
-                    held[name] = []
-        for name, tables in held.items():
-            if tables:
-                yield from pack(name, _add_up(tables, tallies[name]))
+                counted = wanted.count(block, mentions).select(wanted.schema.names).cast(wanted.schema)
+                for rows in sums[name].add(counted):
+                    yield from pack(name, rows)
+        for name, held in sums.items():
+            for rows in held.release():
+                yield from pack(name, rows)
 
     return map_partitions(blocks.select("data", "repeats"), run, packet)
 
@@ -74,11 +73,31 @@ def unpack(packets: DataFrame, name: str) -> DataFrame:
     return rows.select(F.col("_first").alias(first), *(F.col(c)[F.col("_at")].alias(c) for c in others))
 
 
-def _add_up(tables: list[pa.Table], wanted: Tally) -> pa.Table:
-    rows = pa.concat_tables(tables)
-    if not wanted.keys or len(tables) == 1:
-        return rows
-    summed = [name for name in rows.column_names if name not in wanted.keys]
-    totals = rows.group_by(list(wanted.keys), use_threads=False).aggregate([(name, "sum") for name in summed])
-    columns = [totals[name if name in wanted.keys else f"{name}_sum"] for name in rows.column_names]
-    return pa.table(columns, rows.column_names).cast(wanted.schema)
+def summed(tables: Iterable[pa.Table], keys: tuple[str, ...]) -> Iterator[pa.Table]:
+    """The same rows, with those that agree on `keys` added up as far as memory allows."""
+    held = _Sum(keys)
+    for table in tables:
+        yield from held.add(table)
+    yield from held.release()
+
+
+class _Sum:
+    def __init__(self, keys: tuple[str, ...]) -> None:
+        self._keys = keys
+        self._held: list[pa.Table] = []
+
+    def add(self, table: pa.Table) -> Iterator[pa.Table]:
+        self._held.append(table)
+        if not self._keys or sum(held.nbytes for held in self._held) > _BYTES_HELD:
+            yield from self.release()
+
+    def release(self) -> Iterator[pa.Table]:
+        held, self._held = self._held, []
+        if len(held) < 2:
+            yield from held
+            return
+        rows = pa.concat_tables(held)
+        counts = [(name, "sum") for name in rows.column_names if name not in self._keys]
+        totals = rows.group_by(list(self._keys), use_threads=False).aggregate(counts)
+        columns = [totals[name if name in self._keys else f"{name}_sum"] for name in rows.column_names]
+        yield pa.table(columns, rows.column_names).cast(rows.schema)

@@ -13,6 +13,7 @@ TERMS = Table(
     forms=(pa.list_(TEXT), "All its spellings, commonest first."),
     kind=(TEXT, "`noun`, `name` or `adjective`."),
     head_id=(LONG, "The `term_id` of its head word, which is its own for a term of one word."),
+    acronym_id=(LONG, "The `term_id` of the acronym that the text defines for it, if any."),
     words=(INT, "Its length in words."),
     frequency=(LONG, "Its occurrences, alone or inside longer phrases."),
     document_frequency=(LONG, "The documents it occurs in."),

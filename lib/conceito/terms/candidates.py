@@ -1,0 +1,107 @@
+"""Every mention of a candidate term among some tokens."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from conceito.config.terms import TermSettings
+from conceito.terms.acronyms import find_definitions
+from conceito.terms.nesting import nested_terms
+from conceito.terms.phrases import Phrases, find_phrases
+from conceito.terms.units import ADJECTIVE, PREPOSITION, Units, find_units
+from conceito.terms.variants import Letters, letters_of, split_keys
+from conceito.text.arrays import offsets_of, ranges, run_sums, to_numpy
+from conceito.text.mentions import Mentions
+from conceito.text.tokens import Gap, Role, Tag, Tokens
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Mentions whose `term` is an id, with what it takes to describe them."""
+
+    mentions: Mentions
+    spelt: np.ndarray  # (mentions,) bool: its tokens spell the term, rather than a phrase that nests it
+    head_kind: np.ndarray  # (mentions,) the class of its head
+    head_id: np.ndarray  # (mentions,) the id of its head alone
+    acronym_id: np.ndarray  # (mentions,) the id of the acronym that it defines, or 0
+    keyed: Tokens  # spells keys instead of forms
+
+
+def find_candidates(tokens: Tokens, language: str, settings: TermSettings) -> Candidates:
+    units = find_units(tokens, language)
+    letters = letters_of(units.keyed.forms, language)[units.keyed.word]
+    phrases = find_phrases(units, language)
+    if settings.candidates == "arguments":
+        return _with_nested(_describe(_arguments(phrases, tokens, units), units, letters), tokens, language)
+    acronym, first, last = find_definitions(tokens, units).T
+    phrases, long_form = _including(phrases, first, last)
+    candidates = _describe(phrases, units, letters)
+    candidates.acronym_id[long_form] = letters.joined(units.start[acronym], units.end[acronym])
+    return candidates
+
+
+def locate(tokens: Tokens, term_ids: np.ndarray, language: str, settings: TermSettings) -> Mentions:
+    """The mentions of just these terms, with `term` as a position in `term_ids`."""
+    mentions = find_candidates(tokens, language, settings).mentions
+    row = to_numpy(pc.index_in(pa.array(mentions.term), pa.array(term_ids, pa.int64())).fill_null(-1))
+    return Mentions(row, mentions.start, mentions.end, mentions.head, mentions.whole)[np.flatnonzero(row >= 0)]
+
+
+def _describe(phrases: Phrases, units: Units, letters: Letters) -> Candidates:
+    start, end, head = units.start[phrases.first], units.end[phrases.last], phrases.head
+    return Candidates(
+        Mentions(letters.joined(start, end), start, end, units.end[head] - 1, phrases.whole),
+        spelt=np.ones(len(start), bool),
+        head_kind=units.kind[head],
+        head_id=letters.joined(units.start[head], units.end[head]),
+        acronym_id=np.zeros(len(start), np.int64),
+        keyed=units.keyed,
+    )
+
+
+def _including(phrases: Phrases, first: np.ndarray, last: np.ndarray) -> tuple[Phrases, np.ndarray]:
+    """The phrases with these stretches added where no shape found them, and the stretches' positions."""
+    found = pc.index_in(pa.array(first << 32 | last), pa.array(phrases.first << 32 | phrases.last))
+    position = to_numpy(found.fill_null(-1)).copy()
+    missing = position < 0
+    position[missing] = len(phrases.first) + np.arange(missing.sum())
+    extended = Phrases(
+        np.append(phrases.first, first[missing]),
+        np.append(phrases.last, last[missing]),
+        np.append(phrases.head, first[missing]),
+        np.append(phrases.whole, np.ones(missing.sum(), bool)),
+    )
+    return extended, position
+
+
+def _arguments(phrases: Phrases, tokens: Tokens, units: Units) -> Phrases:
+    """The paper's candidates: the longest phrase of each subject or object, with no preposition but *de*."""
+    other_prepositions = offsets_of(units.kind == PREPOSITION)
+    plain = other_prepositions[phrases.last] == other_prepositions[phrases.first]
+    has_role = run_sums((tokens.role != Role.NONE).astype(np.int64), np.append(units.start, len(tokens))) > 0
+    fit = np.flatnonzero(plain & has_role[phrases.head] & (units.kind[phrases.head] != ADJECTIVE))
+    longest_first = fit[np.argsort(phrases.first[fit] - phrases.last[fit], kind="stable")]
+    kept = longest_first[np.unique(phrases.head[longest_first], return_index=True)[1]]
+    return Phrases(phrases.first[kept], phrases.last[kept], phrases.head[kept], np.ones(len(kept), bool))
+
+
+def _with_nested(whole: Candidates, tokens: Tokens, language: str) -> Candidates:
+    """Add what each phrase nests, gaps allowed. A nested term takes the longer one's place in the text."""
+    start, end = whole.mentions.start, whole.mentions.end
+    words, linking, offsets = split_keys(pc.replace_substring(whole.keyed.spell(start, end), "-", " "), language)
+    # A token starts a word if a space precedes it, and another at each hyphen or space in it.
+    inside = ranges(start, end - start)
+    spaced = (whole.keyed.gap[inside] != Gap.NONE) | (inside == np.repeat(start, end - start))
+    breaks = to_numpy(pc.count_substring_regex(whole.keyed.forms, "[- ]"))[whole.keyed.word[inside]]
+    noun = np.repeat(tokens.tag[inside] != Tag.ADJ, spaced + breaks) & ~linking
+    holder, nested = nested_terms(words, linking, offsets, gapped=True, noun=noun)
+
+    source = np.append(np.arange(len(start)), holder)
+    spelt = np.arange(len(source)) < len(start)
+    placed = whole.mentions[source]
+    mentions = Mentions(np.append(whole.mentions.term, nested), placed.start, placed.end, placed.head, spelt)
+    return Candidates(
+        mentions, spelt, whole.head_kind[source], whole.head_id[source], whole.acronym_id[source], whole.keyed
+    )
