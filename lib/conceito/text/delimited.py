@@ -24,6 +24,7 @@ class Row(NamedTuple):
     line: int
     cells: list[str]  # without the empty ones at the end
     fault: str | None = None
+    too_long: bool = False
 
 
 def split_rows(
@@ -100,7 +101,7 @@ class _Lookahead:
 def _next_row(ahead: _Lookahead, first: str, number: int, delimiter: str, width: int) -> tuple[Row, int]:
     """The row that starts at the line `first`, and how many lines it takes."""
     if len(first) > ahead.longest:
-        return Row(number, [], "the row is over the size limit for a document"), 1
+        return Row(number, [], "the row is too long", too_long=True), 1
     cells, length = None, 1
     for quoting in _QUOTINGS:
         reader = csv.reader(ahead.lines(), delimiter=delimiter, strict=True, skipinitialspace=True, **quoting)

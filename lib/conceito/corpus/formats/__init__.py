@@ -1,0 +1,1 @@
+"""One parser for each format. They are plain Python over streams, and know nothing of Spark."""
