@@ -49,6 +49,12 @@ class Block:
             self.tokens.select(documents), self.ids.take(documents), self.labels.take(documents), NO_REPEATS
         )
 
+    @staticmethod
+    def concatenate(blocks: list[Block]) -> Block:
+        """Several blocks as one, with every sentence counted."""
+        ids, labels = (pa.concat_arrays([getattr(b, name) for b in blocks]) for name in ("ids", "labels"))
+        return Block(Tokens.concatenate([block.tokens for block in blocks]), ids, labels, NO_REPEATS)
+
     def to_bytes(self) -> bytes:
         """An Arrow stream of one row, with a list column for each array."""
         tokens = self.tokens

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceito.text.arrays import offsets_of, owners, ranges
+from conceito.text.arrays import offsets_of, owners, ranges, to_numpy
 
 
 class Tag(IntEnum):
@@ -129,6 +129,25 @@ class Tokens:
             self.role[kept],
             self.gap[kept],
             offsets_of(lengths),
+        )
+
+    @staticmethod
+    def concatenate(parts: list[Tokens]) -> Tokens:
+        """The parts' documents in order, sharing one list of words."""
+        forms, lemmas = (pa.concat_arrays([getattr(p, name) for p in parts]) for name in ("forms", "lemmas"))
+        tags = np.concatenate([part.tags for part in parts])
+        form, lemma = (to_numpy(s.dictionary_encode().indices).astype(np.int64) for s in (forms, lemmas))
+        _, kept, merged = np.unique((form * len(lemmas) + lemma) * len(Tag) + tags, True, True)
+        first_words = offsets_of(np.array([len(part.forms) for part in parts]))
+        word = np.concatenate([part.word + first for part, first in zip(parts, first_words, strict=False)])
+        return Tokens(
+            forms.take(kept),
+            lemmas.take(kept),
+            tags[kept],
+            merged[word].astype(np.int32),
+            np.concatenate([part.role for part in parts]),
+            np.concatenate([part.gap for part in parts]),
+            offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
         )
 
 

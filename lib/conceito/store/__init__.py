@@ -1,0 +1,1 @@
+"""The store: immutable runs and segments of annotation, published by numbered commits."""

@@ -1,0 +1,72 @@
+"""A path together with the file system it is on."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from conceito.errors import UserError
+from conceito.store.files import Files, LocalFiles
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+
+@dataclass(frozen=True)
+class Place:
+    files: Files
+    path: str
+
+    def __truediv__(self, name: str) -> Place:
+        return Place(self.files, f"{self.path}/{name}")
+
+    def __str__(self) -> str:
+        return self.path
+
+    @property
+    def uri(self) -> str:
+        """For Spark's writers, whatever the default file system is."""
+        return f"file:{self.path}" if isinstance(self.files, LocalFiles) else self.path
+
+    @property
+    def pattern(self) -> str:
+        """For Spark's readers, which take brackets and stars as a glob."""
+        return re.sub(r"[\[\]{}*?\\]", r"\\\g<0>", self.uri)
+
+    def exists(self) -> bool:
+        return self.files.exists(self.path)
+
+    def children(self) -> list[str]:
+        return self.files.children(self.path)
+
+    def read(self) -> bytes:
+        return self.files.read(self.path)
+
+    def write(self, data: bytes) -> None:
+        self.files.write(self.path, data)
+
+    def create(self, data: bytes) -> bool:
+        return self.files.create(self.path, data)
+
+    def delete(self) -> None:
+        self.files.delete(self.path)
+
+
+def is_remote(path: str) -> bool:
+    return "://" in path and not path.startswith("file:")
+
+
+def place(path: str | os.PathLike[str], spark: SparkSession | None = None) -> Place:
+    """Where a user's path leads. Only Spark can reach other file systems, since it holds the credentials."""
+    path = os.fspath(path)
+    if spark is not None:
+        from conceito.spark.hadoop import HadoopFiles, local_path
+
+        if local_path(spark, path) is None:
+            files = HadoopFiles(spark)
+            return Place(files, files.absolute(path).rstrip("/"))
+    elif is_remote(path):
+        raise UserError(f"{path} is not on this machine. Pass a SparkSession that can reach it.")
+    return Place(LocalFiles(), os.path.abspath(os.path.expanduser(re.sub(r"^file:(//)?", "", path))))

@@ -1,0 +1,60 @@
+"""A run: a folder of Parquet tables, a report, and the manifest that is written last."""
+
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from conceito.errors import UserError
+from conceito.store.places import Place
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+REPORT = "report.html"
+
+
+class Run:
+    def __init__(self, folder: Place) -> None:
+        self.folder = folder
+        self.name = folder.path.rpartition("/")[2]
+
+    @cached_property
+    def manifest(self) -> dict[str, Any]:
+        return read_versioned(self.folder / MANIFEST)
+
+    def table(self, name: str, columns: Sequence[str] | None = None, where: str | None = None) -> pa.Table:
+        """A table, or only the rows where the boolean column `where` is true."""
+        parts = [part for part in (self.folder / name).children() if part.endswith(".parquet")]
+        if not parts:
+            raise UserError(f"The run {self.folder} has no table '{name}'. It may have been pruned.")
+        wanted = None if columns is None else list(dict.fromkeys([*columns, *filter(None, [where])]))
+        tables = []
+        for part in parts:
+            # ParquetFile, unlike read_table, does not import pandas.
+            file = pq.ParquetFile(pa.BufferReader((self.folder / name / part).read()))
+            rows = file.read(wanted)
+            tables.append(rows.filter(rows[where]) if where else rows)
+        whole = pa.concat_tables(tables).combine_chunks().replace_schema_metadata()
+        return whole.select(columns) if columns else whole
+
+    def write_table(self, name: str, table: pa.Table) -> None:
+        sink = pa.BufferOutputStream()
+        pq.write_table(table, sink, store_schema=False)
+        (self.folder / name / "part-00000.parquet").write(sink.getvalue().to_pybytes())
+
+
+def to_json(record: dict[str, Any]) -> bytes:
+    return json.dumps({"format": FORMAT, **record}, indent=2, ensure_ascii=False).encode() + b"\n"
+
+
+def read_versioned(file: Place) -> dict[str, Any]:
+    record = json.loads(file.read())
+    if record["format"] > FORMAT:
+        raise UserError(
+            f"{file} has format version {record['format']}, and this conceito reads up to {FORMAT}. "
+            "Upgrade conceito."
+        )
+    return record
