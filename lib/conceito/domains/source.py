@@ -1,0 +1,47 @@
+"""The corpus as learning sees it: passes on Spark over its blocks, read as words."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from conceito.domains.reading import TokenReading, read
+from conceito.spark.frames import map_partitions
+from conceito.spark.tallies import read_blocks
+from conceito.text.blocks import NO_REPEATS, Block
+from conceito.text.mentions import Mentions
+
+
+@dataclass(frozen=True)
+class Source:
+    blocks: DataFrame
+    locate: Callable[[Block], Mentions]
+    phrases: pa.StringArray  # the terms that the mentions refer to
+    documents: int
+
+    def map(
+        self,
+        function: Callable[[Block, Mentions, TokenReading], pa.Table],
+        schema: pa.Schema,
+        about: int | None = None,
+    ) -> DataFrame:
+        """The rows that `function` makes of each block, or of a sample of `about` so many documents.
+
+        Documents are read whole, repeated sentences included, as they will be when they are labelled.
+        """
+        locate, phrases = self.locate, self.phrases
+        share = 1.0 if about is None else about / max(self.documents, 1)
+
+        def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
+            for stored in read_blocks(batches):
+                if share < 1:
+                    block = stored.select(np.flatnonzero(stored.document_hashes < share * 2.0**64))
+                else:
+                    block = replace(stored, repeats=NO_REPEATS)
+                if len(block.tokens):
+                    mentions = locate(block)
+                    yield function(block, mentions, read(block.tokens, mentions, phrases))
+
+        return map_partitions(self.blocks.select("data", "repeats"), run, schema)

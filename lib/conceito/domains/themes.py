@@ -1,0 +1,84 @@
+"""Domains for a corpus without labels. A sample of its text is labelled by the themes whose terms it uses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from conceito.domains.reading import Reading, TokenReading, term_keys
+from conceito.domains.samples import PIECES, pack
+from conceito.domains.source import Source
+from conceito.domains.tfc import affinities, as_weights, term_counts, unit_rows
+from conceito.domains.weights import Weights
+from conceito.spark.frames import collect
+from conceito.text.arrays import owners, to_numpy
+from conceito.text.blocks import Block
+from conceito.text.mentions import Mentions
+
+_PIECES, _PIECE_WORDS = 2000, 100
+_NEAR_BEST = 0.9  # a piece belongs to each theme that scores this share of its best
+_NAMED = PIECES.append(pa.field("terms", pa.list_(pa.string())))
+
+
+def theme_vectors(terms: pa.Table, theme_of_term: np.ndarray, themes: int) -> sparse.csr_array:
+    """(themes, terms) unit vectors of each theme's own terms, the commoner ones weighing more."""
+    placed = np.flatnonzero(theme_of_term >= 0)
+    weights = np.log1p(to_numpy(terms["frequency"])[placed])
+    return unit_rows(sparse.csr_array((weights, (theme_of_term[placed], placed)), (themes, len(terms))))
+
+
+def sample_pieces(source: Source, themes: sparse.csr_array) -> pa.Table:
+    """About _PIECES pieces, with their nearest `themes` as their domains, and the `terms` that they hold."""
+    pieces_each = max(1, _PIECES // max(source.documents, 1))
+
+    def sample_block(block: Block, mentions: Mentions, reading: TokenReading) -> pa.Table:
+        offsets = reading.piece_offsets(_PIECE_WORDS)
+        chosen = np.flatnonzero(reading.position[offsets[:-1]] < pieces_each * _PIECE_WORDS)
+        starts, lengths = offsets[chosen], np.diff(offsets)[chosen]
+        # A mention on closing punctuation belongs to the word before it.
+        word = np.searchsorted(reading.token, mentions.head, "right") - 1
+        cells = (owners(offsets)[word[word >= 0]], mentions.term[word >= 0])
+        counts = sparse.csr_array((np.ones(len(cells[0])), cells), (len(offsets) - 1, themes.shape[1]))
+        pieces = pack(block.tokens, reading, starts, lengths, nearest_themes(counts[chosen], themes))
+        held = term_counts(reading.stretches(starts, lengths))
+        return pieces.append_column(
+            "terms", pa.LargeListArray.from_arrays(held.indptr, reading.names.take(held.indices))
+        )
+
+    return collect(source.map(sample_block, _NAMED, about=_PIECES))
+
+
+def nearest_themes(counts: sparse.csr_array, themes: sparse.csr_array) -> sparse.csr_array:
+    """(pieces, themes) 1 for the themes whose vectors are nearest to a piece's counts of terms."""
+    scores = (counts.sqrt() @ themes.sign().T).toarray() / np.sqrt(np.maximum(np.diff(themes.indptr), 1))
+    best = scores.max(axis=1, keepdims=True, initial=0)
+    return sparse.csr_array((scores > 0) & (scores >= _NEAR_BEST * best))
+
+
+@dataclass(frozen=True)
+class ThemeTrainer:
+    """tfc·nfx, with each theme's own terms added so that it has affinities even if no piece is its own."""
+
+    keys: np.ndarray  # (terms,) those of the sample and of the themes
+    names: pa.StringArray
+    own: sparse.csr_array  # (themes, terms)
+
+    @staticmethod
+    def of(pieces: pa.Table, themes: sparse.csr_array, phrases: pa.StringArray) -> "ThemeTrainer":
+        names = pc.unique(pa.chunked_array([*pc.list_flatten(pieces["terms"]).chunks, phrases])).sort()
+        column = to_numpy(pc.index_in(phrases, names))
+        own = sparse.csr_array(
+            (themes.data, column[themes.indices], themes.indptr), (themes.shape[0], len(names))
+        )
+        return ThemeTrainer(term_keys(names), names, own)
+
+    def affinities(self, reading: Reading, members: sparse.csr_array) -> sparse.csr_array:
+        """(themes, terms)"""
+        learnt = affinities(reading, members).tocoo()
+        column = to_numpy(pc.index_in(reading.keys[learnt.col], pa.array(self.keys)))
+        return unit_rows(sparse.csr_array((learnt.data, (learnt.row, column)), self.own.shape) + self.own)
+
+    def __call__(self, reading: Reading, members: sparse.csr_array) -> Weights:
+        return as_weights(self.affinities(reading, members), self.keys)
