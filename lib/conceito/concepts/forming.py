@@ -9,17 +9,18 @@ import pyarrow as pa
 from conceito.concepts.clustering import cluster, cluster_at_price
 from conceito.concepts.constraints import Constraints, keep_apart
 from conceito.concepts.criterion import comparable
+from conceito.concepts.likeness import likeness, say
 from conceito.concepts.regrouping import renumber
 from conceito.config.concepts import ConceptSettings
 from conceito.errors import UserError
 from conceito.text.vectors import Vectors, composites, unit
 
 # What a concept must add to I2. Parting two terms gains this much when their cosine is 0.13.
-PRICE = 0.5
-_LEAST_FIT = 0.4
+PRICE = 0.7
+_LEAST_FIT = 0.6
 # A term that had a concept loses it only when it falls this far below the bar.
 _FIT_MARGIN = 0.05
-_MOST_MISFITS = 0.15
+_MOST_MISFITS = 0.17
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,12 @@ def form_concepts(
     """Concepts, near the last run's if `start` gives each term its group there (-1 if it had none)."""
     constraints = constraints or Constraints()
     start = np.full(len(terms), -1) if start is None else start
-    rows = comparable(vectors.close, settings.similarity)
+    papers_recipe = settings.contexts == "sentence"
+    rows = comparable(vectors.close if papers_recipe else likeness(terms, vectors), settings.similarity)
+    weight = np.ones(len(terms), np.float32) if papers_recipe else say(terms)
     pinned = constraints.pinned(len(terms))
     bundle = renumber(np.where(rows.any(axis=1) | pinned, constraints.bundles(len(terms)), -1))
-    bundled = composites(rows, bundle)
+    bundled = composites(rows * weight[:, None], bundle)
     _check_enough(len(terms), len(bundled), settings)
     if not len(bundled):
         return Grouping(bundle, rows, {})
@@ -58,8 +61,7 @@ def form_concepts(
     )
     group = np.where(bundle >= 0, clusters[bundle], -1)
 
-    # The paper's recipe places every term.
-    if settings.contexts == "close":
+    if not papers_recipe:
         group[_misfits(rows, group, start >= 0) & ~pinned] = -1
         if settings.k == "auto":
             group = _without_singletons(group, pinned)

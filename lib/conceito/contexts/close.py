@@ -7,7 +7,7 @@ import numpy as np
 from conceito.contexts.slots import Slot, pack
 from conceito.text.arrays import hash_strings, mix
 from conceito.text.mentions import Mentions
-from conceito.text.tokens import Tag, Tokens
+from conceito.text.tokens import Role, Tag, Tokens
 
 _NOWHERE = -1
 _REACH = 6
@@ -15,16 +15,23 @@ _NOUNS = (Tag.NOUN, Tag.PROPN)
 _MODIFIERS = (Tag.DET, Tag.NUM, Tag.ADJ, Tag.ADV)
 
 
-def close_contexts(tokens: Tokens, mentions: Mentions) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each slot, the terms of the mentions that have it filled, and their contexts."""
+def close_contexts(
+    tokens: Tokens, mentions: Mentions, modifier: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each slot, the terms of the mentions that have it filled, and their contexts.
+
+    A `modifier` of a longer term gets contexts of a separate kind. Otherwise *saúde* would share the
+    surroundings of *secretaria de saúde*, and the two would be grouped for their spelling.
+    """
     around = _Surroundings(tokens, mentions)
     before, after = around.within(mentions.start - 1), around.within(mentions.end)
     opener = around.previous(around.all_but(*_MODIFIERS), mentions.start)
     closer = around.next(around.all_but(Tag.ADJ, Tag.ADV), mentions.end - 1)
     nouns, verbs, content = around.all(*_NOUNS), around.all(Tag.VERB), around.all(Tag.VERB, Tag.ADJ, *_NOUNS)
+    verb_before, verb_after = around.previous(verbs, mentions.start), around.next(verbs, mentions.end - 1)
 
     def fill(slot: Slot, word: np.ndarray, filled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return mentions.term[filled], pack(word[filled], slot)
+        return mentions.term[filled], pack((word + modifier)[filled], slot)
 
     for slot, position in {
         Slot.BEFORE: before,
@@ -32,8 +39,8 @@ def close_contexts(tokens: Tokens, mentions: Mentions) -> Iterator[tuple[np.ndar
         Slot.SECOND_BEFORE: around.within(mentions.start - 2),
         Slot.SECOND_AFTER: around.within(mentions.end + 1),
         Slot.OPENER: opener,
-        Slot.VERB_BEFORE: around.previous(verbs, mentions.start),
-        Slot.VERB_AFTER: around.next(verbs, mentions.end - 1),
+        Slot.VERB_BEFORE: verb_before,
+        Slot.VERB_AFTER: verb_after,
         Slot.NOUN_BEFORE: around.previous(nouns, mentions.start),
         Slot.NOUN_AFTER: around.next(nouns, mentions.end - 1),
     }.items():
@@ -56,8 +63,23 @@ def close_contexts(tokens: Tokens, mentions: Mentions) -> Iterator[tuple[np.ndar
         yield fill(Slot.LISTED_WITH, around.word(other), listed)
         yield fill(Slot.LISTED_WITH, around.word(mentions.head), listed)
 
+    for position in (before, after):
+        yield fill(Slot.ADJECTIVE, around.word(position), around.tagged(position, Tag.ADJ))
+
     role = tokens.role[mentions.head]
-    yield fill(Slot.ROLE, role, role > 0)
+    verb = np.where(role == Role.SUBJECT, verb_after, verb_before)
+    yield fill(Slot.ARGUMENT, around.word(verb) + role, (role != Role.NONE) & (verb != _NOWHERE))
+    yield fill(
+        Slot.FRAME, mix(around.word(before)) + around.word(after), np.minimum(before, after) != _NOWHERE
+    )
+
+
+def modifiers(mentions: Mentions) -> np.ndarray:
+    """(mentions,) whether each lies inside a mention that has another head. They are in order of head."""
+    first, stop = (np.searchsorted(mentions.head, mentions.head, side) for side in ("left", "right"))
+    reach_of_earlier = np.append(0, np.maximum.accumulate(mentions.end))[first]
+    reach_of_later = np.append(np.minimum.accumulate(mentions.start[::-1])[::-1], np.inf)[stop]
+    return (reach_of_earlier >= mentions.end) | (reach_of_later <= mentions.start)
 
 
 class _Surroundings:

@@ -22,9 +22,11 @@ class Slot(IntEnum):
     NOUN_BEFORE = 9
     NOUN_AFTER = 10
     LISTED_WITH = 11  # bola e *chuteira*
-    ROLE = 12
-    SENTENCE = 13  # anywhere in the sentence
-    NEARBY_TERM = 14  # another term in the passage, given by its row
+    ADJECTIVE = 12  # on either side
+    ARGUMENT = 13  # *chutar* a bola: a verb, with the role that the mention has for it
+    FRAME = 14  # *a* bola *rolou*: both neighbours at once
+    SENTENCE = 15  # anywhere in the sentence
+    NEARBY_TERM = 16  # another term in the passage, given by its row
 
 
 def pack(word: np.ndarray, slot: Slot) -> np.ndarray:

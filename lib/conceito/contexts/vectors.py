@@ -18,6 +18,8 @@ from conceito.text.vectors import Vectors, chunks, dense, unit
 _CLOSE_DIMENSIONS = 100
 _TOPICAL_DIMENSIONS = 48
 _LANDMARKS = 2000
+_LOOSE_SLOTS = (Slot.SECOND_BEFORE, Slot.SECOND_AFTER, Slot.NOUN_BEFORE, Slot.NOUN_AFTER)
+_LOOSE_TRUST = 0.6
 
 
 def collect_vectors(rows: DataFrame, terms: pa.Table, settings: ConceptSettings) -> Vectors:
@@ -32,17 +34,33 @@ def vectors_of(counts: pa.Table, terms: pa.Table, settings: ConceptSettings) -> 
     matrix, contexts = _matrix(counts, len(terms))
     if settings.contexts == "sentence":
         return Vectors(unit(_cosines(matrix)), unit(reduce(ppmi(matrix), _TOPICAL_DIMENSIONS)))
-    nearby = slot_of(contexts) == Slot.NEARBY_TERM
-    pairs = matrix[:, nearby].tocoo()
-    pairs = sparse.csr_array(
-        (pairs.data, (pairs.row, word_of(contexts[nearby])[pairs.col])), (len(terms),) * 2
+    slots = slot_of(contexts)
+    nearby = slots == Slot.NEARBY_TERM
+    shared = ~nearby & (np.bincount(matrix.indices, minlength=len(contexts)) >= _sharers(len(terms)))
+    return Vectors(
+        _close(matrix[:, shared], slots[shared]), _topical(matrix[:, nearby], word_of(contexts[nearby]))
     )
-    pairs = ppmi(pairs + pairs.T)
-    # With itself as a context, a term is like those it occurs with, not only those that keep the same company.
-    topical = unit(reduce(pairs + sparse.diags_array(np.sqrt(pairs.sum(axis=1))), _TOPICAL_DIMENSIONS))
-    close = ppmi(matrix[:, ~nearby])
-    shared = np.bincount(close.indices, minlength=close.shape[1]) > 1
-    return Vectors(unit(reduce(close[:, shared], _CLOSE_DIMENSIONS)), topical)
+
+
+def _sharers(terms: int) -> int:
+    """How many terms must share a context. Among many terms, two often share one by chance."""
+    return 3 if terms > 100 else 2
+
+
+def _close(counts: sparse.csr_array, slots: np.ndarray) -> np.ndarray:
+    # PPMI overrates what was seen only once.
+    confidence = counts.log1p().power(0.4)
+    trust = sparse.diags_array(np.where(np.isin(slots, _LOOSE_SLOTS), _LOOSE_TRUST, 1))
+    return unit(reduce(ppmi(counts) * confidence @ trust, _CLOSE_DIMENSIONS, power=1))
+
+
+def _topical(counts: sparse.csr_array, other: np.ndarray) -> np.ndarray:
+    """From the counts of nearby terms, where column c is about the term `other[c]`."""
+    cells = counts.tocoo()
+    pairs = sparse.csr_array((cells.data, (cells.row, other[cells.col])), (counts.shape[0],) * 2)
+    weights = ppmi(pairs + pairs.T)
+    # Being its own context makes a term like those it occurs with, not only like those in the same company.
+    return unit(reduce(weights + sparse.diags_array(np.sqrt(weights.sum(axis=1))), _TOPICAL_DIMENSIONS))
 
 
 def _matrix(counts: pa.Table, terms: int) -> tuple[sparse.csr_array, np.ndarray]:

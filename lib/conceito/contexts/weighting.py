@@ -6,7 +6,7 @@ from scipy import sparse
 from conceito.text.vectors import unit
 
 # Flattening the contexts' distribution stops the rarest from scoring highest (Levy, Goldberg and Dagan, 2015).
-_SMOOTHING = 0.75
+_SMOOTHING = 0.6
 _POWER_STEPS = 3
 _SPARE_DIMENSIONS = 16
 
