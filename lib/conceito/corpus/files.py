@@ -6,7 +6,7 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
@@ -16,7 +16,7 @@ from conceito.config.corpus import CorpusSettings
 from conceito.corpus import columns
 from conceito.corpus.formats import conllu, json_objects, plain, spreadsheet
 from conceito.corpus.records import Fields, Record, UnreadableError, broken
-from conceito.text.decoding import decode, decode_stream
+from conceito.text.decoding import decode, decode_stream, is_text
 
 PARAGRAPH_BREAK = "\n\n"
 FORMATS = {
@@ -105,13 +105,9 @@ def _refuse_bomb(file: CorpusFile, stream: IO[bytes], settings: CorpusSettings) 
 
 def _text_pieces(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
     pieces = decode_stream(stream, encoding)
-    top = [piece for _, piece in zip(range(3), pieces, strict=False)]
-    if sum(piece.count("\0") for piece in top) > 1 or "".join(top[:1]).startswith(
-        ("%PDF-", "{\\rtf", "PK\3\4")
-    ):
-        raise UnreadableError(
-            "the file is not text; if it is UTF-16 with no byte-order mark, set corpus.encoding"
-        )
+    top = list(islice(pieces, 4))
+    if not is_text("".join(top)):
+        raise UnreadableError("the file is not text; for UTF-16 with no byte-order mark, set corpus.encoding")
     return chain(top, pieces)
 
 

@@ -41,6 +41,8 @@ def check(
     if lost > settings.max_broken_share * sum(file.size for file in readable):
         file = max(misfits, key=lambda misfit: misfit.size)
         raise columns.ColumnError(f"In {file.source}, {misfits[file]}")
+    if settings.label_column == columns.FOLDER and columns.FOLDER in columns.absent(seen, settings):
+        raise UserError("The corpus has no subfolders to take labels from. Put each label's files in one.")
     # Where no table could be read at all, the reasons in `rejected` say more than a missing column would.
     if seen or not any(file.format in ("json", "csv", "parquet") for file in readable):
         columns.require_named(seen, settings)

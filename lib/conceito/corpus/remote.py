@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial, reduce
+from functools import reduce
 from itertools import groupby
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -22,7 +22,7 @@ from conceito.spark.frames import distribute, map_partitions
 from conceito.spark.hadoop import HadoopFiles, parallelism
 from conceito.tables.corpus import RECORDS
 
-WHOLE_BYTES = 64 << 20  # a larger file travels line by line
+_WHOLE_BYTES = 64 << 20  # a larger file travels line by line
 _DRIVER_BYTES = 256 << 20
 _FILES_NAMED_ONE_BY_ONE = 64
 _LISTED = -1  # the `block` of the row that announces a file
@@ -34,8 +34,9 @@ def scan_remote(spark: SparkSession, files: list[CorpusFile], settings: CorpusSe
     by_source = {file.source: file for file in files}
     wanted = [file for file in files if file.format and file.size]
     visible = [file for file in wanted if spark_can_open(file.source)]
-    small = [file for file in visible if file.size <= WHOLE_BYTES]
-    large = [file for file in visible if file.size > WHOLE_BYTES]
+    small = [file for file in visible if file.size <= _WHOLE_BYTES]
+    large = [file for file in visible if file.size > _WHOLE_BYTES]
+    by_line = set(large)
     parts = [_announce(spark, files, [file for file in wanted if not spark_can_open(file.source)])]
     parts += [_whole_files(spark, small)] if small else []
     parts += [_lines(spark, large)] if large else []
@@ -44,7 +45,8 @@ def scan_remote(spark: SparkSession, files: list[CorpusFile], settings: CorpusSe
         rows = (row for batch in chunks for row in zip(*batch.to_pydict().values(), strict=True))
         for source, own in groupby(rows, key=lambda row: row[0]):
             if file := by_source.get(source):
-                yield from _read_chunks(file, own, settings)
+                data = (data for _, block, data in own if block != _LISTED)
+                yield from _read_chunks(file, data, file in by_line, settings)
 
     ordered = (
         reduce(lambda union, part: union.unionByName(part), parts)
@@ -60,7 +62,7 @@ def _announce(spark: SparkSession, files: list[CorpusFile], hidden: list[CorpusF
     rows: list[dict[str, Any]] = [{"source": file.source, "block": _LISTED} for file in files]
     store, budget = HadoopFiles(spark), _DRIVER_BYTES
     for file in hidden:
-        if file.size <= min(budget, WHOLE_BYTES):
+        if file.size <= budget:
             budget -= file.size
             with suppress(OSError):
                 rows.append({"source": file.source, "block": 0, "data": store.read(file.source)})
@@ -78,7 +80,7 @@ def _whole_files(spark: SparkSession, files: list[CorpusFile]) -> DataFrame:
         for path in (sources if len(sources) <= _FILES_NAMED_ONE_BY_ONE else [folder])
     ]
     reader = spark.read.format("binaryFile").options(ignoreCorruptFiles=True, ignoreMissingFiles=True)
-    scanned = load(spark, reader, paths).where(F.col("length") <= WHOLE_BYTES)
+    scanned = load(spark, reader, paths).where(F.col("length") <= _WHOLE_BYTES)
     return scanned.select(
         source_of_row().alias("source"),
         F.lit(0).alias("block"),
@@ -99,19 +101,16 @@ def _lines(spark: SparkSession, files: list[CorpusFile]) -> DataFrame:
 
 
 def _read_chunks(
-    file: CorpusFile, rows: Iterator[tuple[Any, ...]], settings: CorpusSettings
+    file: CorpusFile, chunks: Iterator[bytes], by_line: bool, settings: CorpusSettings
 ) -> Iterator[Record]:
-    chunks = (data for _, block, data in rows if block != _LISTED)
-    if file.size <= WHOLE_BYTES:
-        return read_file(file, partial(_spool, file, chunks, by_line=False), settings)
-    unpacked = file._replace(source=re.sub(r"\.(gz|bz2)$", "", file.source))
-    records = read_file(unpacked, partial(_spool, file, chunks, by_line=True), settings)
+    unpacked = file._replace(source=re.sub(r"\.(gz|bz2)$", "", file.source)) if by_line else file
+    records = read_file(unpacked, lambda _: _spool(file, chunks, by_line), settings)
     return (record._replace(source=file.source) for record in records)
 
 
-def _spool(file: CorpusFile, chunks: Iterator[bytes], _: str, by_line: bool) -> IO[bytes]:
+def _spool(file: CorpusFile, chunks: Iterator[bytes], by_line: bool) -> IO[bytes]:
     """The file again, on the executor's disk if it is large."""
-    spool = SpooledTemporaryFile(WHOLE_BYTES)  # noqa: SIM115  (the caller closes it)
+    spool = SpooledTemporaryFile(_WHOLE_BYTES)  # noqa: SIM115  (the caller closes it)
     if (first := next(chunks, None)) is not None:
         spool.write(first)
         if by_line:

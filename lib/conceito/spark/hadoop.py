@@ -45,7 +45,7 @@ class HadoopFiles:
     def __init__(self, spark: SparkSession) -> None:
         jvm: Any = spark._jvm
         self._new_path = jvm.org.apache.hadoop.fs.Path
-        self._describe = jvm.java.util.Arrays.toString
+        self._describe = jvm.org.apache.commons.lang3.ArrayUtils.toString
         self._configuration = _configuration(spark)
 
     def absolute(self, path: str) -> str:

@@ -1,6 +1,7 @@
 """Bytes to text: UTF-8, UTF-16 and Windows-1252 with no setting, and any other encoding by name."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -8,6 +9,7 @@ from bs4.dammit import EncodingDetector, UnicodeDammit
 
 _USUAL = ["utf-8", "windows-1252"]
 _PIECE = 1 << 20
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1e]")
 _NOT_ASCII = "".join(map(chr, range(128, 256)))
 
 
@@ -29,6 +31,13 @@ def decode_stream(stream: IO[bytes], encoding: str | None = None) -> Iterator[st
         yield from iter(lambda: wide.readline(_PIECE), "")
     else:
         yield from (decode(piece, encoding) for piece in _byte_lines(stream))
+
+
+def is_text(start: str) -> bool:
+    """Whether a file that starts like this is plain text. A stray control character does not count."""
+    sample = start[:4096]
+    controls = len(_CONTROL.findall(sample))
+    return controls <= 2 + len(sample) / 25 and not sample.startswith(("%PDF-", "{\\rtf", "PK\3\4"))
 
 
 def whole_lines(pieces: Iterable[str], longest: int) -> Iterator[str]:

@@ -3,26 +3,29 @@
 import csv
 import io
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from conceito.errors import UserError
-from conceito.text.decoding import decode
+from conceito.text.decoding import decode, is_text
 
 DELIMITERS = "\t;,|"
 ONE_COLUMN = "\x1f"  # a delimiter that no text holds
 _UNBOUNDED = 2**31 - 1
-_PREAMBLE = re.compile(r'"?(sep=.\W*$|# )')
+_PREAMBLE = re.compile(r'"?(sep=.\W*$|# |```)')
 # Quotes inside a quoted cell are doubled by spreadsheets, and follow a backslash in Spark's files.
-_QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\", "doublequote": False})
+_QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"})
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]  # without the empty ones at the end
+    width: int = 0  # with them
     fault: str | None = None
     too_long: bool = False
 
@@ -51,7 +54,7 @@ def read_rows(path: str, what: str) -> list[list[str]]:
         text = decode(Path(path).expanduser().read_bytes())
     except OSError as error:
         raise UserError(f"Cannot read the {what} {path}: {error.strerror}. Check the path.") from None
-    if "\0" in text:
+    if not is_text(text):
         raise UserError(f"The {what} {path} is not plain text. Save it as CSV or text, in UTF-8.")
     lines = ["\n" if _PREAMBLE.match(line) else line for line in io.StringIO(text, newline="")]
     rows = []
@@ -65,16 +68,13 @@ def read_rows(path: str, what: str) -> list[list[str]]:
 
 
 def likeliest_delimiter(lines: list[str]) -> str:
-    """The delimiter that splits most rows. A tab need only split one, since it is never part of a cell."""
-    splits: Counter[str] = Counter()
+    """The one that splits most rows, and over half; or else a tab, which is seldom part of a cell."""
+    splits = {}
     for delimiter in DELIMITERS:
         rows = list(split_rows(lines[:200], delimiter))
-        split = sum(len(row.cells) > 1 or lines[row.line - 1].rstrip().endswith(delimiter) for row in rows)
-        if delimiter == "\t" and any(len(row.cells) > 1 for row in rows):
-            return delimiter
-        if 2 * split > len(rows):
-            splits[delimiter] = split
-    return splits.most_common(1)[0][0] if splits else ONE_COLUMN
+        splits[delimiter] = sum(row.width > 1 for row in rows) / max(len(rows), 1)
+    best = max(splits, key=splits.__getitem__)
+    return best if splits[best] > 0.5 else "\t" if splits["\t"] else ONE_COLUMN
 
 
 class _Lookahead:
@@ -101,36 +101,28 @@ class _Lookahead:
 def _next_row(ahead: _Lookahead, first: str, number: int, delimiter: str, width: int) -> tuple[Row, int]:
     """The row that starts at the line `first`, and how many lines it takes."""
     if len(first) > ahead.longest:
-        return Row(number, [], "the row is too long", too_long=True), 1
-    cells, length = None, 1
+        return Row(number, [], fault="the row is too long", too_long=True), 1
+    fault = "a quote is not closed"
+    for cells, length in _readings(ahead, first, delimiter):
+        given = len(cells)
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if len(cells) <= width:
+            return Row(number, cells, given), length
+        fault = "the row has more cells than the header; quote text that holds the delimiter"
+    return Row(number, [], fault=fault), 1
+
+
+def _readings(ahead: _Lookahead, first: str, delimiter: str) -> Iterator[tuple[list[str], int]]:
+    """The ways to read the next row, the standard one first, each with the lines it takes."""
+    split = partial(csv.reader, delimiter=delimiter, strict=True, skipinitialspace=True)
     for quoting in _QUOTINGS:
-        reader = csv.reader(ahead.lines(), delimiter=delimiter, strict=True, skipinitialspace=True, **quoting)
-        try:
-            attempt = _trimmed(next(reader))
-        except csv.Error:
-            continue
-        if len(attempt) <= width:
-            return Row(number, attempt), reader.line_num
-        cells = attempt
+        reader = split(ahead.lines(), **quoting)
+        with suppress(csv.Error):
+            yield next(reader), reader.line_num
     if first.count('"') % 2 == 0:
-        # Quotes that pair up within the line are the text's own, or are followed by spaces.
-        padded = re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', first.rstrip("\r\n"))
+        line = first.rstrip("\r\n")
         try:
-            cells = _trimmed(
-                next(csv.reader([padded], delimiter=delimiter, strict=True, skipinitialspace=True))
-            )
+            yield next(split([re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', line)])), 1
         except csv.Error:
-            cells = _trimmed(first.rstrip("\r\n").split(delimiter))
-    if cells is None:
-        return Row(number, [], "a quote is not closed"), length
-    if len(cells) > width:
-        return Row(
-            number, [], "the row has more cells than the header; quote text that holds the delimiter"
-        ), 1
-    return Row(number, cells), length
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    while cells and not cells[-1].strip():
-        cells.pop()
-    return cells
+            yield line.split(delimiter), 1  # the quotes are the text's own

@@ -50,18 +50,18 @@ class _Sentence:
 
     def placed(self) -> tuple[str, list[int]]:
         """The text and where each token starts: `# text` if the tokens are in it, else their own forms."""
-        rebuilt = "".join(token.form + " " * token.spaced for token in self.tokens).removesuffix(" ")
-        text = self.comments.get("text", rebuilt)
-        if (starts := self._starts(text)) is not None:
-            return text, starts
-        rebuilt += " "  # in case the last form ends with one
-        return rebuilt, self._starts(rebuilt) or []
+        text = self.comments.get("text", "")
+        if not self._starts(text):
+            *others, last = self.tokens
+            text = "".join(token.form + " " * token.spaced for token in others) + last.form
+        return text, self._starts(text)
 
-    def _starts(self, text: str) -> list[int] | None:
+    def _starts(self, text: str) -> list[int]:
+        """Empty if a token is not in the text."""
         starts, end = [], 0
         for token in self.tokens:
             if (start := text.find(token.form, end)) < 0:
-                return None
+                return []
             starts.append(start)
             end = start + len(token.form)
         return starts
