@@ -1,0 +1,1 @@
+"""Themes, and the links between terms and between concepts."""
