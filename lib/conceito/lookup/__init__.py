@@ -1,0 +1,1 @@
+"""Finding a run's terms by any spelling, without Spark."""

@@ -1,0 +1,71 @@
+"""What the page shows of a run, as columns ready for JSON. `assets/scripts/data.js` reads it back."""
+
+import math
+from collections.abc import Collection
+from typing import Any
+
+import pyarrow as pa
+
+from conceito.lookup.spelling import variants
+from conceito.lookup.thesaurus import Read, Row, Thesaurus
+
+_EXAMPLES_PER_TERM = 3
+_TERMS_PER_DOMAIN = 16
+
+
+def content(manifest: dict[str, Any], read: Read) -> dict[str, Any]:
+    thesaurus = Thesaurus(read)
+    terms = [row | {"variants": variants(row["label"], row["forms"])} for row in thesaurus.terms.values()]
+    examples = [
+        row for term in thesaurus.terms for row in thesaurus.examples.get(term, [])[:_EXAMPLES_PER_TERM]
+    ]
+    concept_links = [
+        {**row, "source": str(row["source"]), "target": str(row["target"])}
+        for row in thesaurus.concept_relations
+    ]
+    shown: dict[str, tuple[Collection[Row], str]] = {
+        "terms": (terms, "term label variants kind frequency document_frequency tfidf cvalue score"),
+        "themes": (thesaurus.themes.values(), "theme_id label"),
+        "concepts": (
+            thesaurus.concepts.values(),
+            "concept_id label theme_id cohesion separation x y domains",
+        ),
+        "concept_terms": (thesaurus.memberships.values(), "concept_id term similarity core"),
+        "relations": (thesaurus.relations, "source target kind confidence evidence"),
+        "concept_relations": (concept_links, "source target kind confidence"),
+        "examples": (examples, "term id sentence form"),
+        "domain_terms": (_strongest(read("domain_terms")), "domain term affinity"),
+    }
+    tables = {name: _columns(rows, names.split()) for name, (rows, names) in shown.items()}
+    for name in ("domain_curves", "factor_sweep", "k_sweep", "changes", "rejected"):
+        table = read(name)
+        tables[name] = _columns(table.to_pylist(), table.column_names)
+    return {"manifest": _plain(manifest), "tables": tables}
+
+
+def _strongest(domain_terms: pa.Table) -> list[Row]:
+    """Each domain's best few. The table may have millions of rows, so the others stay in Arrow."""
+    ranked = domain_terms.sort_by([("domain", "ascending"), ("affinity", "descending")])
+    rows, start = [], 0
+    for count in ranked["domain"].value_counts().field("counts").to_pylist():
+        rows += ranked.slice(start, min(count, _TERMS_PER_DOMAIN)).to_pylist()
+        start += count
+    return rows
+
+
+def _columns(rows: Collection[Row], names: list[str]) -> dict[str, list[Any]]:
+    """Ids go as text, since 64 bits do not fit a JavaScript number."""
+    return {name: [(_id if name.endswith("_id") else _plain)(row[name]) for row in rows] for name in names}
+
+
+def _id(value: int | None) -> str | None:
+    return None if value is None else str(value)
+
+
+def _plain(value: Any) -> Any:
+    """With floats rounded, and null for those that JSON cannot hold."""
+    if isinstance(value, float):
+        return float(f"{value:.6g}") if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {name: _plain(inner) for name, inner in value.items()}
+    return [_plain(inner) for inner in value] if isinstance(value, list) else value
