@@ -77,7 +77,7 @@ def _annotation_type(field: StructField) -> StructType:
 
 
 def _sentence_reader(annotation: StructType) -> Callable[[Column], Column]:
-    """How to get a token's sentence number. pandas turns the metadata map into a struct or a list of pairs."""
+    """Reads a token's sentence number. pandas turns the metadata map into a struct or a list of pairs."""
     kind: DataType | None = annotation["metadata"].dataType if "metadata" in annotation.names else None
     if isinstance(kind, MapType) or (isinstance(kind, StructType) and "sentence" in kind.names):
         return lambda token: token["metadata"]["sentence"]
@@ -90,7 +90,7 @@ def _sentence_reader(annotation: StructType) -> Callable[[Column], Column]:
 
 
 def _results_by_token(tokens: Column, layer: Column) -> Column:
-    """A layer's result for each token; null where it skips one, as after a stop-word cleaner."""
+    """A layer's result for each token; null for those that it skips, such as stop words."""
 
     def marks(annotations: Column, is_result: bool) -> Column:
         return F.transform(
