@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from conceito.taxonomy.grammar import grammar_of
@@ -17,16 +18,20 @@ COORDINATION = -1
 class Evidence:
     """Sparse terms × terms matrices of counts of documents."""
 
-    def __init__(self, counts: pa.Table, labels: list[str], language: str) -> None:
-        self._labels = labels
-        self._patterns = grammar_of(language).patterns
+    def __init__(self, counts: pa.Table, terms: pa.Table, language: str) -> None:
+        self._labels: list[str] = terms["label"].to_pylist()
+        self.grammar = grammar_of(language)
+        self._patterns = self.grammar.patterns
         # Sorted, so that sums of weights do not depend on the order that the rows came in.
         counts = counts.sort_by([(name, "ascending") for name in EVIDENCE.names])
         pattern, left, right, documents = (to_numpy(counts[name]) for name in EVIDENCE.names)
 
+        vague = to_numpy(pc.is_in(terms["term"], pa.array(self.grammar.vague.split())))
+        usable = (pattern == COORDINATION) | ~(vague[left] | vague[right])
+
         def matrix(number: int) -> sparse.csr_array:
-            rows = pattern == number
-            return sparse.csr_array((documents[rows], (left[rows], right[rows])), (len(labels),) * 2, float)
+            rows = usable & (pattern == number)
+            return sparse.csr_array((documents[rows], (left[rows], right[rows])), (len(terms),) * 2, float)
 
         listed = matrix(COORDINATION)
         self.coordinated = listed + listed.T

@@ -23,30 +23,41 @@ class Pattern:
     left: str
     right: str
     weight: float = 1.0
+    before: str = ""  # if any, what must stand just before the left phrase
     heads: str = ""  # if any, the only lemmas that may head the left phrase
 
 
 @dataclass(frozen=True)
 class Grammar:
+    """A pack's `relations.toml`."""
+
     head: Literal["first", "last"]
     of: str
     comma: str
+    versus: str
     conjunction: str
     patterns: tuple[Pattern, ...]
+    vague: str
+    contrasts: str
+    opposites: list[list[str]]
+
+    @property
+    def joins(self) -> list[str]:
+        """The slots of everything that can stand between two phrases."""
+        return [self.of, self.comma, self.conjunction, *(pattern.between for pattern in self.patterns)]
 
     @property
     def literals(self) -> list[str]:
-        """Every word that is spelt out between phrases."""
-        between = [self.of, self.comma, self.conjunction, *(pattern.between for pattern in self.patterns)]
-        options = {option for slots in between for options, _ in _slots(slots) for option in options}
+        """Every word that some slot spells out."""
+        every = [*self.joins, self.versus, *(pattern.before for pattern in self.patterns)]
+        options = {option for slots in every for options, _ in _slots(slots) for option in options}
         return sorted(options - set(Tag.__members__))
 
 
 @cache
 def grammar_of(language: str) -> Grammar:
     rules = packs.read_toml(language, "relations.toml")
-    patterns = tuple(Pattern(**pattern) for pattern in rules["patterns"])
-    return Grammar(rules["head"], rules["of"], rules["comma"], rules["conjunction"], patterns)
+    return Grammar(**rules | {"patterns": tuple(Pattern(**pattern) for pattern in rules["patterns"])})
 
 
 class Matcher:
@@ -78,7 +89,7 @@ class Matcher:
                 openers += options
                 if not optional:
                     break
-        return self._accepted(openers)[self._symbol[at]]
+        return self._accepted(openers)[self._symbol.take(at, mode="clip")]
 
     def _accepted(self, options: list[str]) -> np.ndarray:
         accepted = np.zeros((len(self._literals) + 1, len(Tag)), bool)

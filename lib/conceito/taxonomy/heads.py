@@ -1,4 +1,4 @@
-"""Broader links from heads: a *cartão amarelo* is a *cartão*."""
+"""Broader links from heads: a *cartão amarelo* is a *cartão*, but *Castelo Branco* is no *castelo*."""
 
 from itertools import combinations
 
@@ -10,28 +10,52 @@ from conceito.taxonomy.neighbours import cosines
 from conceito.text.arrays import to_numpy
 from conceito.text.vectors import Vectors
 
-_LEAST_SIMILARITY = 0.3
+# An idiom such as *mão de obra* is used unlike its head.
+_IDIOM_SIMILARITY = 0.45
+# Vectors from little text are all far apart, and no language has more idioms than this.
+_MOST_IDIOMS = 0.08
+_NAME_SIMILARITY = 0.65
+# For a head that several names share, as *estádio* or *campeonato*.
+_SERIAL_NAME_SIMILARITY = 0.5
 
 
 def head_links(terms: pa.Table, vectors: Vectors) -> list[Link]:
-    child, parent = shorter_terms(terms)
-    kind = to_numpy(terms["kind"])
+    """From each term to the shorter ones with its head, if they are used alike."""
+    child, parent = nested_pairs(terms)
+    head, kind = to_numpy(terms["head_id"]), to_numpy(terms["kind"])
+    headed = (head[child] == head[parent]) & _is_common_noun(terms)[parent] & (kind[child] != "adjective")
+    child, parent = child[headed], parent[headed]
+    if not len(child):
+        return []
     similarity = cosines(vectors.close, child, parent)
-    kept = (kind[child] == "noun") & (kind[parent] == "noun") & (similarity >= _LEAST_SIMILARITY)
-    confidence = 0.6 + 0.35 * similarity[kept]
+    name = kind[child] == "name"
+    serial = np.bincount(parent, name)[parent] > 1
+    least = np.select(
+        [name & serial, name],
+        [_SERIAL_NAME_SIMILARITY, _NAME_SIMILARITY],
+        min(_IDIOM_SIMILARITY, np.quantile(similarity, _MOST_IDIOMS, method="lower")),
+    )
+    kept = similarity >= least
+    confidence = 0.6 + 0.35 * similarity[kept].clip(0, 1)
     return links_of(child[kept], parent[kept], confidence, ["same head"] * kept.sum())
 
 
-def shorter_terms(terms: pa.Table) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of terms with one head, where the second is a stretch of the first one's words."""
-    words = [tuple(key.split()) for key in terms["term"].to_pylist()]
-    heads = terms["head_id"].to_pylist()
-    row_of = {entry: row for row, entry in enumerate(zip(heads, words, strict=True))}
-    pairs = [
+def nested_pairs(terms: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of terms of which the second is a stretch of the first one's words."""
+    row_of = {tuple(key.split()): row for row, key in enumerate(terms["term"].to_pylist())}
+    pairs = {
         (row, shorter)
-        for (head, key), row in row_of.items()
-        for start, end in combinations(range(len(key) + 1), 2)
-        if (shorter := row_of.get((head, key[start:end]), row)) != row
-    ]
-    child, parent = np.array(pairs, int).reshape(-1, 2).T
-    return child, parent
+        for words, row in row_of.items()
+        for start, end in combinations(range(len(words) + 1), 2)
+        if (shorter := row_of.get(words[start:end], row)) != row
+    }
+    longer, shorter = np.array(sorted(pairs), int).reshape(-1, 2).T
+    return longer, shorter
+
+
+def _is_common_noun(terms: pa.Table) -> np.ndarray:
+    """(terms,) a noun, or a name that is also written in lower case, as *Copa* is."""
+    entries = zip(terms["kind"].to_pylist(), terms["forms"].to_pylist(), strict=True)
+    return np.array(
+        [kind == "noun" or (kind == "name" and any(map(str.islower, forms))) for kind, forms in entries], bool
+    )

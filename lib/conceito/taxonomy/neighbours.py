@@ -1,8 +1,15 @@
 """Cosines between rows, without ever holding all of them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from conceito.text.vectors import chunks
+
+
+class Neighbours(NamedTuple):
+    row: np.ndarray  # (rows, count) each row's nearest others, nearest first
+    similarity: np.ndarray  # (rows, count) their cosines
 
 
 def cosines(rows: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -13,8 +20,8 @@ def cosines(rows: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
     return found
 
 
-def nearest(rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """(rows, count) each row's nearest others, nearest first, and their cosines. Fewer if there are no more."""
+def nearest(rows: np.ndarray, count: int) -> Neighbours:
+    """`count` for each row, or all the others if they are fewer."""
     count = max(min(count, len(rows) - 1), 0)
     found, similarity = np.empty((len(rows), count), int), np.empty((len(rows), count), np.float32)
     for chunk in chunks(len(rows), len(rows)):
@@ -25,4 +32,4 @@ def nearest(rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
             found[chunk, rank] = best = block.argmax(axis=1)
             similarity[chunk, rank] = block[each, best]
             block[each, best] = -np.inf
-    return found, similarity
+    return Neighbours(found, similarity)

@@ -1,4 +1,4 @@
-"""Counts the documents in which two terms stand in one of a language's patterns, or side by side in a list."""
+"""Counts the documents in which two terms stand in one of a language's patterns, or in one list."""
 
 from functools import cached_property, partial
 
@@ -16,7 +16,7 @@ from conceito.taxonomy.phrases import find_phrases
 from conceito.text.arrays import ranges, to_numpy
 from conceito.text.blocks import Block
 from conceito.text.mentions import Mentions
-from conceito.text.tokens import Role, Tag
+from conceito.text.tokens import Gap, Role, Tag
 
 _KEYS = ("pattern", "left", "right")
 _MOST_ROWS = 400_000
@@ -25,7 +25,7 @@ _LONGEST_LIST = 12
 
 def pattern_tally(terms: pa.Table, language: str) -> Tally:
     """What to count in each block, for these selected terms."""
-    return Tally(EVIDENCE, partial(_count, language), keys=_KEYS)
+    return Tally(EVIDENCE, partial(_count, language, to_numpy(pc.equal(terms["kind"], "name"))), keys=_KEYS)
 
 
 def collect_evidence(rows: DataFrame) -> pa.Table:
@@ -34,10 +34,10 @@ def collect_evidence(rows: DataFrame) -> pa.Table:
     return collect(totals.orderBy(F.desc("documents"), *_KEYS).limit(_MOST_ROWS)).cast(EVIDENCE)
 
 
-def _count(language: str, block: Block, mentions: Mentions) -> pa.Table:
+def _count(language: str, is_name: np.ndarray, block: Block, mentions: Mentions) -> pa.Table:
     if not len(mentions):
         return EVIDENCE.empty_table()
-    reading = _Reading(block, mentions, language)
+    reading = _Reading(block, mentions, language, is_name)
     found = {number: reading.pairs(pattern) for number, pattern in enumerate(reading.grammar.patterns)}
     found[COORDINATION] = reading.coordinated()
     pattern = np.repeat(list(found), [len(left) for left, _ in found.values()])
@@ -52,16 +52,16 @@ def _count(language: str, block: Block, mentions: Mentions) -> pa.Table:
 class _Reading:
     """A block as phrases. Gap g holds the tokens between phrases g and g + 1."""
 
-    def __init__(self, block: Block, mentions: Mentions, language: str) -> None:
+    def __init__(self, block: Block, mentions: Mentions, language: str, is_name: np.ndarray) -> None:
         self.grammar = grammar = grammar_of(language)
+        self._names = is_name
         self._tokens = tokens = block.tokens
         self._matcher = Matcher(tokens, grammar)
         self.phrases = find_phrases(tokens, mentions, self._matcher.is_literal, grammar.head == "first")
         start, end = self.phrases.end[:-1], self.phrases.start[1:]
         usable = (tokens.sentence[start - 1] == tokens.sentence[end]) & block.counted[start]
         # Most gaps can be ruled out by their first token.
-        between = [grammar.of, grammar.comma, grammar.conjunction, *(p.between for p in grammar.patterns)]
-        self._gaps = np.flatnonzero(usable & (self._matcher.may_open(between, start) | (start == end)))
+        self._gaps = np.flatnonzero(usable & (self._matcher.may_open(grammar.joins, start) | (start == end)))
         self._gap_tokens = start[self._gaps], end[self._gaps]
 
         self._tag = tokens.tag[self.phrases.head]
@@ -72,13 +72,8 @@ class _Reading:
     def pairs(self, pattern: Pattern) -> tuple[np.ndarray, np.ndarray]:
         """The left and right phrases of each match."""
         left = self._matching(pattern.between)
+        left = left[self._opens(pattern, left)]
         right = left + 1
-        if pattern.heads:
-            headed = self._tokens.has_lemma(pattern.heads.split())[self._tokens.word[self.phrases.head[left]]]
-            left, right = left[headed], right[headed]
-        if pattern.left in ("name", "term"):
-            # In "técnico do Santos, Cuca" the phrase before the comma is not the one described.
-            left, right = left[~self._of[left - 1]], right[~self._of[left - 1]]
         if pattern.right == "list":
             # A name between a noun and its examples is passed over: "clubes da Europa, como o Porto".
             left = left - (self._of[left - 1] & (self._tag[left] == Tag.PROPN))
@@ -97,6 +92,20 @@ class _Reading:
         near, far = first[length > 1], first[length > 2]
         return np.append(near, far), np.append(near + 1, far + 2)
 
+    def _opens(self, pattern: Pattern, phrase: np.ndarray) -> np.ndarray:
+        """Whether each phrase, by its head and the token before it, can be on the pattern's left."""
+        tokens, start = self._tokens, self.phrases.start[phrase]
+        inside_sentence = tokens.gap[start] < Gap.SENTENCE
+        fit = np.ones(len(phrase), bool)
+        if pattern.before:
+            fit &= inside_sentence & self._matcher.may_open([pattern.before], start - 1)
+        if pattern.heads:
+            fit &= tokens.has_lemma(pattern.heads.split())[tokens.word[self.phrases.head[phrase]]]
+        if pattern.left in ("name", "term"):
+            # In "o técnico do Santos, Cuca" the phrase just before the comma is not the one described.
+            fit &= ~(inside_sentence & (tokens.tag[start - 1] == Tag.ADP))
+        return fit
+
     def _is(self, sort: str, phrase: np.ndarray) -> np.ndarray:
         head, tag = self.phrases.head[phrase], self._tag[phrase]
         whole = self.phrases.exact[phrase] & ~self._of[phrase] & (tag != Tag.ADJ)
@@ -106,11 +115,21 @@ class _Reading:
             case "plural" | "singular":
                 return (tag == Tag.NOUN) & (self._inflected[self._tokens.word[head]] == (sort == "plural"))
             case "name":
-                return (tag == Tag.PROPN) & self.phrases.exact[phrase]
+                return self._is_name(phrase)
+            case "full name":
+                return self._is_name(phrase) & (self.phrases.end[phrase] - self.phrases.start[phrase] > 1)
             case "subject":
                 return whole & (self._tokens.role[head] == Role.SUBJECT)
             case _:
                 return whole
+
+    def _is_name(self, phrase: np.ndarray) -> np.ndarray:
+        """A whole name, and not the first of two, as in "o jogo Benfica - Porto"."""
+        after = self.phrases.end[phrase]
+        goes_on = self._tokens.gap.take(after, mode="clip") < Gap.SENTENCE
+        halved = goes_on & (after < len(self._tokens)) & self._matcher.may_open([self.grammar.versus], after)
+        named = (self._tag[phrase] == Tag.PROPN) & self._names[self.phrases.term[phrase]]
+        return named & self.phrases.exact[phrase] & ~halved
 
     def _to_end_of_list(self, first: np.ndarray) -> np.ndarray:
         """How many phrases a list has from these on. Commas make a list only if a conjunction closes it."""

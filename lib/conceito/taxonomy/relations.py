@@ -8,13 +8,15 @@ from conceito.taxonomy.evidence import Evidence
 from conceito.taxonomy.heads import head_links
 from conceito.taxonomy.hypernyms import pattern_links
 from conceito.taxonomy.links import CuratedLinks
+from conceito.taxonomy.neighbours import nearest
 from conceito.taxonomy.related import related_links
 from conceito.taxonomy.settling import Thesaurus
-from conceito.taxonomy.synonyms import acronym_links
+from conceito.taxonomy.synonyms import acronym_links, synonym_links
 from conceito.text.vectors import Vectors
 
 __all__ = ["CuratedLinks", "find_relations"]
 
+_NEIGHBOURS = 8
 _MOST_RELATED = 5
 
 
@@ -27,13 +29,14 @@ def find_relations(
     curated: CuratedLinks,
 ) -> pa.Table:
     """The `relations` table. `evidence` holds the rows of `pattern_tally`, in any order."""
-    labels = terms["label"].to_pylist()
-    counts = Evidence(evidence, labels, language)
-    thesaurus = Thesaurus(labels, curated)
+    counts = Evidence(evidence, terms, language)
+    neighbours = nearest(vectors.close, _NEIGHBOURS)
+    thesaurus = Thesaurus(terms["label"].to_pylist(), curated)
     thesaurus.add_synonyms(acronym_links(terms))
     thesaurus.add_broader(head_links(terms, vectors))
-    thesaurus.add_broader(pattern_links(terms, vectors, counts))
-    thesaurus.add_related(related_links(vectors), _MOST_RELATED)
+    thesaurus.add_broader(pattern_links(terms, vectors, neighbours, group, counts))
+    thesaurus.add_synonyms(synonym_links(terms, vectors, neighbours, counts))
+    thesaurus.add_related(related_links(vectors, counts), _MOST_RELATED)
 
     keys = terms["term"].to_pylist()
     rows = [
