@@ -77,8 +77,12 @@ def resolve(given: Given) -> Settings:
         for mistake in error.errors():
             path = ".".join(map(str, mistake["loc"]))
             key = next(key for key in known if f"{path}.".startswith(f"{key}."))
-            reasons.setdefault(key, []).append(mistake["msg"].removeprefix("Input should be ").split(", unable")[0])
-        mistakes += [f"{key} must be {' or '.join(why)}, not {chosen[key]!r}." for key, why in reasons.items()]
+            reasons.setdefault(key, []).append(
+                mistake["msg"].removeprefix("Input should be ").split(", unable")[0]
+            )
+        mistakes += [
+            f"{key} must be {' or '.join(why)}, not {chosen[key]!r}." for key, why in reasons.items()
+        ]
     if mistakes:
         raise UserError("\n".join(mistakes))
     return settings

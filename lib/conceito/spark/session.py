@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import as_file, files
@@ -10,33 +11,48 @@ from importlib.resources import as_file, files
 from pyspark.sql import SparkSession
 
 from conceito.errors import UserError
-
-_SMALL_INPUT_BYTES = 20_000_000
-
-
-def submitted() -> bool:
-    """Whether spark-submit started this process, and so owns Spark's settings."""
-    return "PYSPARK_GATEWAY_PORT" in os.environ
+from conceito.spark.launcher import submitted
 
 
 @contextmanager
 def session(
-    master: str | None = None, input_bytes: int | None = 0, extra: Mapping[str, str] | None = None
+    master: str | None = None, small: bool = True, extra: Mapping[str, str] | None = None
 ) -> Iterator[SparkSession]:
-    """A session that ends with the block. `input_bytes` is None where the size is not known."""
+    """A session that ends with the block. A `small` one starts sooner, and computes more slowly."""
     builder = SparkSession.builder
     if submitted():
         spark = builder.getOrCreate()
     else:
         _require_java()
         with as_file(files("conceito.spark") / "log4j2.properties") as logging:
-            small = input_bytes is not None and input_bytes < _SMALL_INPUT_BYTES
             settings = _own_settings(master or "local[*]", small, logging.as_uri())
-            spark = builder.config(map={**settings, **(extra or {})}).getOrCreate()
+            with _own_stderr():
+                spark = builder.config(map={**settings, **(extra or {})}).getOrCreate()
     try:
         yield spark
     finally:
         spark.stop()
+
+
+@contextmanager
+def _own_stderr() -> Iterator[None]:
+    """A JVM started in this block writes its notices to a file, which is shown only if it fails to start."""
+    with tempfile.TemporaryFile() as notices:
+        sys.stderr.flush()
+        terminal = os.dup(2)
+        os.dup2(notices.fileno(), 2)
+        try:
+            yield
+        except Exception as error:
+            notices.seek(0)
+            said = notices.read().decode(errors="replace").strip() or str(error)
+            first_lines = "\n".join(line for line in said.splitlines()[:12] if not line.startswith("\tat "))
+            raise UserError(
+                f"Spark did not start. It needs Java 17 or newer, and a valid --master.\n{first_lines}"
+            ) from None
+        finally:
+            os.dup2(terminal, 2)
+            os.close(terminal)
 
 
 def _require_java() -> None:

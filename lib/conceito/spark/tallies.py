@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from conceito.spark.frames import map_partitions
+from conceito.spark.packets import pack, packet_schema
 from conceito.text.arrays import to_numpy
 from conceito.text.blocks import NO_REPEATS, Block
 from conceito.text.mentions import Mentions
 
-_ROWS_PER_PACKET = 100_000
 _BYTES_HELD = 300_000_000
 
 
@@ -33,22 +32,14 @@ def read_blocks(batches: Iterator[pa.RecordBatch]) -> Iterator[Block]:
     """The blocks in rows that have `data` and `repeats`."""
     for batch in batches:
         for data, repeats in zip(batch["data"], batch["repeats"], strict=True):
-            yield Block.from_bytes(data.as_buffer(), to_numpy(repeats.values) if repeats.is_valid else NO_REPEATS)
+            yield Block.from_bytes(
+                data.as_buffer(), to_numpy(repeats.values) if repeats.is_valid else NO_REPEATS
+            )
 
 
 def tally(blocks: DataFrame, locate: Callable[[Block], Mentions], tallies: Mapping[str, Tally]) -> DataFrame:
-    """Packets of every tally's rows. A packet holds its rows as lists, which Spark caches cheaply."""
-    packet = pa.schema(
-        (name, pa.struct((field.name, pa.list_(field.type)) for field in wanted.schema))
-        for name, wanted in tallies.items()
-    )
-
-    def pack(name: str, rows: pa.Table) -> Iterator[pa.Table]:
-        for batch in rows.combine_chunks().to_batches(_ROWS_PER_PACKET):
-            # Concatenating copies a slice, so that only its own values are sent.
-            lists = [pa.ListArray.from_arrays([0, len(batch)], pa.concat_arrays([c])) for c in batch.columns]
-            filled = pa.StructArray.from_arrays(lists, batch.schema.names)
-            yield pa.table({f.name: filled if f.name == name else pa.nulls(1, f.type) for f in packet})
+    """Packets of every tally's rows."""
+    packet = packet_schema({name: wanted.schema for name, wanted in tallies.items()})
 
     def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
         sums = {name: _Sum(wanted.keys) for name, wanted in tallies.items()}
@@ -57,20 +48,12 @@ def tally(blocks: DataFrame, locate: Callable[[Block], Mentions], tallies: Mappi
             for name, wanted in tallies.items():
                 counted = wanted.count(block, mentions).select(wanted.schema.names).cast(wanted.schema)
                 for rows in sums[name].add(counted):
-                    yield from pack(name, rows)
+                    yield from pack(packet, name, rows)
         for name, held in sums.items():
             for rows in held.release():
-                yield from pack(name, rows)
+                yield from pack(packet, name, rows)
 
     return map_partitions(blocks.select("data", "repeats"), run, packet)
-
-
-def unpack(packets: DataFrame, name: str) -> DataFrame:
-    """One tally's rows, out of the packets."""
-    lists = packets.where(F.col(name).isNotNull()).select(f"{name}.*")
-    first, *others = lists.columns
-    rows = lists.select(F.posexplode(first).alias("_at", "_first"), *others)
-    return rows.select(F.col("_first").alias(first), *(F.col(c)[F.col("_at")].alias(c) for c in others))
 
 
 def summed(tables: Iterable[pa.Table], keys: tuple[str, ...]) -> Iterator[pa.Table]:

@@ -36,7 +36,9 @@ class Store:
     def require_writable(self) -> None:
         """Refuse a folder that holds anything but a store."""
         names = self.root.children()
-        if os.path.isfile(self.root.path) or (MARKER not in names and any(n not in _HARMLESS and not is_draft(n) for n in names)):
+        if os.path.isfile(self.root.path) or (
+            MARKER not in names and any(n not in _HARMLESS and not is_draft(n) for n in names)
+        ):
             raise UserError(f"{self.root} holds something other than a store. Give -o a new or empty folder.")
 
     def commits(self) -> list[Commit]:
@@ -56,7 +58,9 @@ class Store:
     def require_head(self) -> Commit:
         if head := self.head():
             return head
-        raise UserError(f"There is no run in {self.root}. Make one with `conceito build CORPUS -o {self.root}`.")
+        raise UserError(
+            f"There is no run in {self.root}. Make one with `conceito build CORPUS -o {self.root}`."
+        )
 
     def run(self, name: str) -> Run:
         return Run(self.root / "runs" / name)

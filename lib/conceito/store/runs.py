@@ -1,7 +1,7 @@
 """A run: a folder of Parquet tables, a report, and the manifest that is written last."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -25,20 +25,32 @@ class Run:
     def manifest(self) -> dict[str, Any]:
         return read_versioned(self.folder / MANIFEST)
 
-    def table(self, name: str, columns: Sequence[str] | None = None, where: str | None = None) -> pa.Table:
-        """A table, or only the rows where the boolean column `where` is true."""
+    def table(
+        self,
+        name: str,
+        columns: Sequence[str] | None = None,
+        where: str | None = None,
+        first: int | None = None,
+    ) -> pa.Table:
+        """A table; or only the rows where the boolean column `where` is true, or only the `first` rows."""
+        wanted = None if columns is None else list(dict.fromkeys([*columns, *filter(None, [where])]))
+        tables: list[pa.Table] = []
+        for rows in self._pieces(name, wanted):
+            tables.append(rows.filter(rows[where]) if where else rows)
+            if first and sum(map(len, tables)) >= first:
+                break
+        whole = pa.concat_tables(tables).slice(0, first).combine_chunks().replace_schema_metadata()
+        return whole.select(columns) if columns else whole
+
+    def _pieces(self, name: str, columns: list[str] | None) -> Iterator[pa.Table]:
         parts = [part for part in (self.folder / name).children() if part.endswith(".parquet")]
         if not parts:
             raise UserError(f"The run {self.folder} has no table '{name}'. It may have been pruned.")
-        wanted = None if columns is None else list(dict.fromkeys([*columns, *filter(None, [where])]))
-        tables = []
         for part in parts:
             # ParquetFile, unlike read_table, does not import pandas.
             file = pq.ParquetFile(pa.BufferReader((self.folder / name / part).read()))
-            rows = file.read(wanted)
-            tables.append(rows.filter(rows[where]) if where else rows)
-        whole = pa.concat_tables(tables).combine_chunks().replace_schema_metadata()
-        return whole.select(columns) if columns else whole
+            yield file.read_row_groups([], columns)
+            yield from (pa.Table.from_batches([batch]) for batch in file.iter_batches(columns=columns))
 
     def write_table(self, name: str, table: pa.Table) -> None:
         sink = pa.BufferOutputStream()

@@ -36,3 +36,12 @@ REJECTED = Table(
     id=(TEXT, "The document's id, if it has one."),
     reason=(TEXT, "Why it was not used."),
 )
+
+INVENTORY = Table(
+    "inventory",
+    "document in the store",
+    id=(TEXT, "The document's id."),
+    digest=(LONG, "A hash of its content, which tells the next refresh whether it changed."),
+    source=(TEXT, "The file it came from."),
+    segment=(TEXT, "The segment that holds its annotation."),
+)

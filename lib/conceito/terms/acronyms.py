@@ -1,62 +1,78 @@
 """Acronyms that the text defines: Produto Interno Bruto (PIB), or PIB (Produto Interno Bruto)."""
 
-import unicodedata
-from collections.abc import Iterator
-
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from conceito.terms.units import ADJECTIVE, NOUN, PROPER, Units
-from conceito.text.arrays import to_numpy
+from conceito.text.arrays import ranges, to_numpy
 from conceito.text.tokens import Tag, Tokens
 
 _ACRONYM = r"^\p{Lu}(\p{Ll}{0,2}\p{Lu}){1,6}s?$|^\p{Lu}\p{Ll}{2,6}$"
-_MAX_LONG_FORM = 10
-_SKIPPABLE = (Tag.ADP, Tag.DET, Tag.CCONJ)
+_LENGTHS = np.arange(1, 11)  # of a long form, in units
+# Marks the words that an acronym may leave out.
+_SKIPPABLE = "?"
 
 
 def find_definitions(tokens: Tokens, units: Units) -> np.ndarray:
     """(definitions, 3) units: the acronym, and the first and last of its long form."""
+    acronym, first, last = _bracketed(tokens, units)
+    content = (units.kind >= NOUN) & (units.kind <= ADJECTIVE)
     word = tokens.word[units.start]
-    short = to_numpy(pc.match_substring_regex(tokens.forms, _ACRONYM))[word] & np.isin(units.kind, (NOUN, PROPER))
-    opens, closes = (to_numpy(pc.equal(tokens.forms, bracket))[word] for bracket in "()")
-    found = []
-    for at in 2 + np.flatnonzero(opens[1:-2] & short[2:-1] & closes[3:]):
-        for first in range(at - 3, max(at - 2 - _MAX_LONG_FORM, -1), -1):
-            if _spells(tokens, units, at, first, at - 2):
-                found.append((at, first, at - 2))
-                break
-    for at in np.flatnonzero(short[:-1] & opens[1:]):
-        last = at + 1 + np.argmax(closes[at + 2 : at + 3 + _MAX_LONG_FORM].tolist() or [False])
-        if last > at + 2 and _spells(tokens, units, at, at + 2, last):
-            found.append((at, at + 2, last))
-    return np.array(found, np.int64).reshape(-1, 3)
+    short = tokens.forms.take(word[acronym])
+    plausible = (
+        content[first]
+        & content[last]
+        & (units.kind[acronym] <= PROPER)
+        & content[acronym]
+        & (tokens.sentence[units.start[acronym]] == tokens.sentence[units.start[first]])
+        & to_numpy(pc.match_substring_regex(short, _ACRONYM))
+        & to_numpy(pc.equal(_initials(short), _initials(tokens.forms.take(word[first]))))
+    )
+    found = np.column_stack([acronym, first, last])[plausible]
+    shorts = _plain(short.filter(plausible)).to_pylist()
+    long_forms = _long_forms(tokens, units.start[found[:, 1]], units.end[found[:, 2]])
+    found = found[np.array([_spells(*pair) for pair in zip(shorts, long_forms, strict=True)], bool)]
+    shortest = np.unique(found[:, 0], return_index=True)[1]
+    return found[shortest]
 
 
-def _spells(tokens: Tokens, units: Units, acronym: int, first: int, last: int) -> bool:
-    """Whether the long form's words give the acronym's letters, one to three from the start of each."""
-    ends = units.kind[[first, last]]
-    if not (NOUN <= ends.min() <= ends.max() <= ADJECTIVE):
-        return False
-    if units.opens_sentence[min(first, acronym) + 1 : max(last, acronym) + 1].any():
-        return False
-    short = tokens.forms[tokens.word[units.start[acronym]]].as_py()
-    long_form = tokens.word[units.start[first] : units.end[last]]
-    left = {_plain(short), _plain(short.removesuffix("s"))}
-    for part, skippable in _parts(tokens, long_form):
-        taken = {rest[n:] for rest in left for n in (1, 2, 3) if rest and rest[:n] == part[:n]}
-        left = taken | left if skippable else taken
-        if not left:
-            return False
-    return "" in left
+def _bracketed(tokens: Tokens, units: Units) -> np.ndarray:
+    """(3, guesses) a unit and a stretch, one in brackets just after the other; shorter stretches first."""
+    opens, closes = (to_numpy(pc.equal(tokens.forms, sign))[tokens.word[units.start]] for sign in "()")
+    at, length = (grid.ravel() for grid in np.meshgrid(np.flatnonzero(opens), _LENGTHS))
+    closes = np.pad(closes, (0, len(_LENGTHS) + 2))
+    acronym_inside = np.array([at + 1, at - length, at - 1])[:, closes[at + 2] & (at >= length)]
+    long_form_inside = np.array([at - 1, at + 1, at + length])[:, closes[at + length + 1] & (at > 0)]
+    return np.hstack([acronym_inside, long_form_inside])
 
 
-def _parts(tokens: Tokens, words: np.ndarray) -> Iterator[tuple[str, bool]]:
-    """The words with hyphens undone, and whether an acronym may leave each out."""
-    for word in words.tolist():
-        for place, part in enumerate(filter(None, tokens.forms[word].as_py().split("-"))):
-            yield _plain(part), place > 0 or tokens.tags[word] in _SKIPPABLE
+def _long_forms(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> list[list[str]]:
+    """Each stretch's words, with hyphens undone."""
+    skippable = tokens.tagged(Tag.ADP, Tag.DET, Tag.CCONJ)
+    used = np.unique(tokens.word[ranges(start, end - start)])
+    marks = np.where(skippable[used], _SKIPPABLE, "")
+    forms = _plain(tokens.forms.take(used)).to_pylist()
+    spelt = {word: mark + form for word, mark, form in zip(used.tolist(), marks, forms, strict=True)}
+    stretches = (
+        " ".join(map(spelt.__getitem__, tokens.word[a:b].tolist())) for a, b in zip(start, end, strict=True)
+    )
+    return [stretch.replace(" - ", "-").replace("-", f" {_SKIPPABLE}").split() for stretch in stretches]
 
 
-def _plain(word: str) -> str:
-    return unicodedata.normalize("NFD", word.lower()).encode("ascii", "ignore").decode()
+def _spells(short: str, words: list[str]) -> bool:
+    """Whether the words give the acronym's letters, one to three from the start of each."""
+    left = {short, short.removesuffix("s")}
+    for marked in words:
+        word = marked.lstrip(_SKIPPABLE)
+        taken = {rest[n:] for rest in left for n in (1, 2, 3) if rest and rest[:n] == word[:n]}
+        left = taken if word == marked else taken | left
+    return "" in left and len(words) > 1
+
+
+def _plain(words: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(pc.utf8_normalize(pc.utf8_lower(words), "NFD"), r"\p{M}", "")
+
+
+def _initials(words: pa.Array) -> pa.Array:
+    return _plain(pc.utf8_slice_codeunits(words, 0, 1))

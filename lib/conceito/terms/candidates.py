@@ -1,6 +1,6 @@
 """Every mention of a candidate term among some tokens."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +13,7 @@ from conceito.terms.phrases import Phrases, find_phrases
 from conceito.terms.units import ADJECTIVE, PREPOSITION, Units, find_units
 from conceito.terms.variants import Letters, letters_of, split_keys
 from conceito.text.arrays import offsets_of, ranges, run_sums, to_numpy
+from conceito.text.blocks import Block
 from conceito.text.mentions import Mentions
 from conceito.text.tokens import Gap, Role, Tag, Tokens
 
@@ -42,11 +43,21 @@ def find_candidates(tokens: Tokens, language: str, settings: TermSettings) -> Ca
     return candidates
 
 
-def locate(tokens: Tokens, term_ids: np.ndarray, language: str, settings: TermSettings) -> Mentions:
-    """The mentions of just these terms, with `term` as a position in `term_ids`."""
-    mentions = find_candidates(tokens, language, settings).mentions
-    row = to_numpy(pc.index_in(pa.array(mentions.term), pa.array(term_ids, pa.int64())).fill_null(-1))
-    return Mentions(row, mentions.start, mentions.end, mentions.head, mentions.whole)[np.flatnonzero(row >= 0)]
+@dataclass(frozen=True)
+class Locator:
+    """Finds the mentions of just some terms, with `term` as a position in `term_ids`."""
+
+    term_ids: np.ndarray
+    language: str
+    settings: TermSettings
+
+    def in_tokens(self, tokens: Tokens) -> Mentions:
+        mentions = find_candidates(tokens, self.language, self.settings).mentions
+        row = to_numpy(pc.index_in(mentions.term, pa.array(self.term_ids, pa.int64())).fill_null(-1))
+        return replace(mentions, term=row)[np.flatnonzero(row >= 0)]
+
+    def in_block(self, block: Block) -> Mentions:
+        return self.in_tokens(block.tokens)
 
 
 def _describe(phrases: Phrases, units: Units, letters: Letters) -> Candidates:
@@ -63,8 +74,9 @@ def _describe(phrases: Phrases, units: Units, letters: Letters) -> Candidates:
 
 def _including(phrases: Phrases, first: np.ndarray, last: np.ndarray) -> tuple[Phrases, np.ndarray]:
     """The phrases with these stretches added where no shape found them, and the stretches' positions."""
-    found = pc.index_in(pa.array(first << 32 | last), pa.array(phrases.first << 32 | phrases.last))
-    position = to_numpy(found.fill_null(-1)).copy()
+    near = np.flatnonzero(np.isin(phrases.first, first))
+    found = pc.index_in(first << 32 | last, pa.array(phrases.first[near] << 32 | phrases.last[near]))
+    position = np.append(near, -1)[to_numpy(found.fill_null(-1))]
     missing = position < 0
     position[missing] = len(phrases.first) + np.arange(missing.sum())
     extended = Phrases(
@@ -90,7 +102,9 @@ def _arguments(phrases: Phrases, tokens: Tokens, units: Units) -> Phrases:
 def _with_nested(whole: Candidates, tokens: Tokens, language: str) -> Candidates:
     """Add what each phrase nests, gaps allowed. A nested term takes the longer one's place in the text."""
     start, end = whole.mentions.start, whole.mentions.end
-    words, linking, offsets = split_keys(pc.replace_substring(whole.keyed.spell(start, end), "-", " "), language)
+    words, linking, offsets = split_keys(
+        pc.replace_substring(whole.keyed.spell(start, end), "-", " "), language
+    )
     # A token starts a word if a space precedes it, and another at each hyphen or space in it.
     inside = ranges(start, end - start)
     spaced = (whole.keyed.gap[inside] != Gap.NONE) | (inside == np.repeat(start, end - start))

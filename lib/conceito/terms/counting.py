@@ -25,7 +25,9 @@ SPELLINGS = pa.schema(
 )
 
 
-def count_candidates(blocks: DataFrame, language: str, settings: TermSettings, min_frequency: int) -> DataFrame:
+def count_candidates(
+    blocks: DataFrame, language: str, settings: TermSettings, tokens: int, partitions: int
+) -> DataFrame:
     """One row per candidate that is frequent enough, with its counts and a list of its `spellings`."""
     spellings = map_partitions(
         blocks.select("data", "repeats"),
@@ -34,9 +36,12 @@ def count_candidates(blocks: DataFrame, language: str, settings: TermSettings, m
     )
     # Most candidates are rare. A window drops them far more cheaply than collecting their spellings would.
     term = Window.partitionBy("term_id")
-    frequent = spellings.select(
-        "*", (F.sum("frequency").over(term) >= min_frequency).alias("frequent")
-    ).where("frequent OR acronym_id != 0")
+    min_frequency = settings.min_frequency or default_min_frequency(tokens)
+    frequent = (
+        spellings.repartition(partitions, "term_id")
+        .select("*", (F.sum("frequency").over(term) >= min_frequency).alias("frequent"))
+        .where("frequent OR acronym_id != 0")
+    )
     totals = frequent.groupBy("term_id").agg(
         *(F.sum(count).alias(count) for count in _COUNTS if count != "base"),
         F.expr(

@@ -13,7 +13,13 @@ def choose_spellings(counted: pa.RecordBatch) -> dict[str, pa.Array | np.ndarray
     spellings = pa.Table.from_struct_array(lists.flatten()).append_column(
         "row", pc.list_parent_indices(lists)
     )
-    merges = [("frequency", "sum"), ("base", "sum"), ("term", "min"), ("head_id", "min"), ("acronym_id", "max")]
+    merges = [
+        ("frequency", "sum"),
+        ("base", "sum"),
+        ("term", "min"),
+        ("head_id", "min"),
+        ("acronym_id", "max"),
+    ]
     forms = (
         spellings.group_by(["row", "form"], use_threads=False)
         .aggregate(merges)

@@ -23,7 +23,9 @@ class Units:
     end: np.ndarray  # (units,) one past the last token
     kind: np.ndarray  # (units,) uint8 class
     opens_sentence: np.ndarray  # (units,) bool
-    headless: np.ndarray  # (units,) bool: may stand inside a term (vitamin D, Rio de Janeiro) but not head one
+    headless: (
+        np.ndarray
+    )  # (units,) bool: may stand inside a term (vitamin D, Rio de Janeiro) but not head one
     keyed: Tokens  # the same tokens, with each one's piece of a key as its form
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -52,6 +52,8 @@ class Block:
     @staticmethod
     def concatenate(blocks: list[Block]) -> Block:
         """Several blocks as one, with every sentence counted."""
+        if len(blocks) == 1:
+            return replace(blocks[0], repeats=NO_REPEATS)
         ids, labels = (pa.concat_arrays([getattr(b, name) for b in blocks]) for name in ("ids", "labels"))
         return Block(Tokens.concatenate([block.tokens for block in blocks]), ids, labels, NO_REPEATS)
 
@@ -60,7 +62,9 @@ class Block:
         tokens = self.tokens
         arrays = {name: pa.array(getattr(tokens, name)) for name in _NUMBERS}
         arrays |= {"forms": tokens.forms, "lemmas": tokens.lemmas, "ids": self.ids, "labels": self.labels}
-        row = pa.table({name: pa.ListArray.from_arrays([0, len(array)], array) for name, array in arrays.items()})
+        row = pa.table(
+            {name: pa.ListArray.from_arrays([0, len(array)], array) for name, array in arrays.items()}
+        )
         sink = pa.BufferOutputStream()
         with pa.ipc.new_stream(sink, row.schema, options=_WRITE_OPTIONS) as stream:
             stream.write_table(row)

@@ -1,0 +1,3 @@
+from conceito.cli.main import main
+
+main()

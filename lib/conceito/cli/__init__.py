@@ -1,0 +1,1 @@
+"""The command line: arguments and terminal output only. Each command imports what it needs when it runs."""

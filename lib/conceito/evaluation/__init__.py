@@ -1,0 +1,1 @@
+"""Scores a run against a user's own gold terms or groups."""

@@ -1,0 +1,134 @@
+"""Compares the input with the store's inventory, to find the least work that brings the store up to date."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from conceito.errors import UserError
+from conceito.pipeline.intake import Intake
+from conceito.pipeline.request import Request
+from conceito.spark.caches import Caches
+from conceito.spark.frames import distribute
+from conceito.store.runs import Run
+from conceito.tables.corpus import INVENTORY
+
+_STATUSES = ("added", "changed", "deleted", "unchanged", "absent")
+_SHRINK_LIMIT = 1 / 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A document is `absent` if it stays in the store although the input does not show it."""
+
+    statuses: DataFrame  # INVENTORY with `status`, and with `segment` null where it is to be annotated
+    counts: dict[str, int]
+    to_annotate: DataFrame  # RECORDS
+    annotated: int
+    live: dict[str, int]  # the documents that stay in each segment
+
+    @property
+    def documents(self) -> int:
+        return self.annotated + sum(self.live.values())
+
+    @property
+    def changes_documents(self) -> bool:
+        return bool(self.annotated or self.counts["deleted"])
+
+    @property
+    def staying(self) -> DataFrame:
+        return self.statuses.where("status != 'deleted' AND segment IS NOT NULL")
+
+    def inventory(self, new_segment: str, untouched: Collection[str]) -> DataFrame:
+        segment = F.when(F.col("segment").isin(list(untouched)), F.col("segment")).otherwise(new_segment)
+        return (
+            self.statuses.where("status != 'deleted'")
+            .withColumn("segment", segment)
+            .select(INVENTORY.schema.names)
+        )
+
+
+def without_listed(records: DataFrame, ids: Sequence[str]) -> DataFrame:
+    """A document that is listed for deletion is set aside, even if the input has it."""
+    if not ids:
+        return records
+    listed = F.broadcast(_listed(records, ids).withColumn("listed", F.lit("listed for deletion")))
+    return (
+        records.join(listed, "id", "left").withColumn("reason", F.coalesce("reason", "listed")).drop("listed")
+    )
+
+
+def first_plan(intake: Intake) -> Plan:
+    statuses = intake.usable.selectExpr(
+        "id", "digest", "source", "string(NULL) AS segment", "'added' AS status"
+    )
+    return Plan(
+        statuses, dict.fromkeys(_STATUSES, 0) | {"added": intake.used}, intake.usable, intake.used, {}
+    )
+
+
+def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, caches: Caches) -> Plan:
+    """With `redo`, a document that the input shows is annotated again even if it has not changed."""
+    spark = intake.records.sparkSession
+    stored = spark.read.schema("id string, digest long, source string, segment string").parquet(
+        (previous.folder / INVENTORY.name).pattern
+    )
+    given = intake.usable.selectExpr("id", "digest AS new_digest", "source AS new_source")
+    unwanted = intake.records.where("reason IS NOT NULL AND NOT broken").select("id")
+    if request.delete_ids:
+        unwanted = unwanted.union(_listed(unwanted, request.delete_ids))
+    compared = (
+        stored.join(_cut_short(intake.records), "source", "left")
+        .join(unwanted.distinct().withColumn("unwanted", F.lit(True)), "id", "left")
+        .join(given, "id", "full")
+    )
+    status = f"""CASE
+        WHEN digest IS NULL THEN 'added'
+        WHEN digest = new_digest THEN 'unchanged'
+        WHEN digest != new_digest THEN 'changed'
+        WHEN unwanted IS NULL AND ({request.append} OR cut_short) THEN 'absent'
+        ELSE 'deleted' END"""
+    reusable = "status = 'absent'" if redo else "status IN ('absent', 'unchanged')"
+    statuses = caches.keep(
+        compared.withColumn("status", F.expr(status)).selectExpr(
+            "id",
+            "coalesce(new_digest, digest) AS digest",
+            "coalesce(new_source, source) AS source",
+            f"CASE WHEN {reusable} THEN segment END AS segment",
+            "status",
+        )
+    )
+
+    counts, live = dict.fromkeys(_STATUSES, 0), Counter[str]()
+    for found, segment, documents in statuses.groupBy("status", "segment").count().collect():
+        counts[found] += documents
+        if segment:
+            live[segment] += documents
+    _refuse_shrinking(counts["deleted"], previous, request)
+    pending = statuses.where("status != 'deleted' AND segment IS NULL").select("id")
+    annotated = counts["added"] + counts["changed"] + redo * counts["unchanged"]
+    return Plan(statuses, counts, intake.usable.join(pending, "id", "left_semi"), annotated, dict(live))
+
+
+def _listed(like: DataFrame, ids: Sequence[str]) -> DataFrame:
+    return distribute(like.sparkSession, pa.table({"id": pa.array(sorted(set(ids)), pa.string())}))
+
+
+def _cut_short(records: DataFrame) -> DataFrame:
+    """The files that could not be read to their end. What they no longer show may still be in them."""
+    last = records.groupBy("source").agg(
+        F.expr("max(struct(line IS NULL, line, broken AND id IS NULL AS lost)).lost AS cut_short")
+    )
+    return last.where("cut_short")
+
+
+def _refuse_shrinking(deleted: int, previous: Run, request: Request) -> None:
+    held = previous.manifest["counts"]["documents"]
+    if deleted > _SHRINK_LIMIT * held and not request.allow_shrink:
+        raise UserError(
+            f"This would drop {deleted:,} of the store's {held:,} documents, so nothing was changed. Check the "
+            "corpus's path. To add to the store, pass --append; if the loss is meant, pass --allow-shrink."
+        )

@@ -1,0 +1,58 @@
+"""What a user asks of a job, and the settings that follow from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from conceito.config.resolving import Given, anchored, resolve, restore
+from conceito.config.settings import Settings
+from conceito.errors import UserError
+from conceito.spark.launcher import submitted
+from conceito.store.commits import Store, open_run
+from conceito.store.places import is_remote, place
+from conceito.store.runs import Run
+
+
+@dataclass(frozen=True)
+class Request:
+    given: Given = field(default_factory=dict)
+    append: bool = False
+    delete_ids: Sequence[str] = ()
+    full: bool = False
+    allow_shrink: bool = False
+
+    def settings(self, previous: Run | None) -> tuple[Settings, Given]:
+        """A store keeps what it was given until it is given again. Defaults are not kept, so they can improve."""
+        merged = (previous.manifest["given"] if previous else {}) | anchored(self.given)
+        return resolve(merged), {key: value for key, value in merged.items() if value is not None}
+
+    def settings_before_spark(self, store: str) -> Settings:
+        """As far as they can be known without it, which also finds mistakes at once."""
+        return self.settings(None if is_remote(store) else next(iter(Store(place(store)).runs()), None))[0]
+
+
+def stored_settings(store: str) -> Settings:
+    """The current run's, or the defaults if only Spark can reach the store."""
+    if is_remote(store) or submitted():
+        return Settings()
+    return restore(open_run(place(store)).manifest["settings"])
+
+
+def reading_settings(given: Given) -> Settings:
+    """For a corpus that a run is applied to. All the other settings were fixed when the run was built."""
+    settings = resolve(given)
+    if fixed := [key for key in given if key != "language" and not key.startswith("corpus.")]:
+        raise UserError(
+            f"{', '.join(fixed)}: only `language` and `corpus.*` apply here. Give the others to `conceito build`."
+        )
+    return settings
+
+
+def read_ids(path: str) -> list[str]:
+    """One id on each line. A header or a line that names no document does no harm."""
+    from conceito.text.decoding import decode
+
+    try:
+        lines = [line.strip() for line in decode(place(path).read()).splitlines()]
+    except OSError as error:
+        raise UserError(f"Cannot read the list of ids {path}: {error.strerror}.") from None
+    return [line[1:-1] if len(line) > 2 and line[0] == line[-1] == '"' else line for line in lines if line]

@@ -1,0 +1,81 @@
+"""Counted candidates to weighed ones: each gets its entry, its nesting counts and its measures."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from conceito.config.terms import TermSettings
+from conceito.spark.frames import map_batches
+from conceito.tables.terms import TERMS
+from conceito.terms.contrast import contrast
+from conceito.terms.cvalue import cvalue
+from conceito.terms.entries import choose_spellings
+from conceito.terms.nesting import nested_terms
+from conceito.terms.score import score
+from conceito.terms.tfidf import tfidf
+from conceito.terms.variants import split_keys
+from conceito.text import packs
+from conceito.text.arrays import offsets_of, to_numpy
+
+_MEASURED = ("nested_in", "tfidf", "cvalue", "score", "selected")
+_ENTRIES = pa.schema(
+    [
+        *(field for field in TERMS.schema if field.name not in _MEASURED),
+        ("whole", pa.int64()),
+        ("nests", pa.list_(pa.int64())),
+    ]
+)
+# Logarithms may differ in the last bit from one processor to another.
+_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """What the measures need to know of the whole."""
+
+    language: str
+    documents: int
+    tokens: int
+    reference: pa.Table | None = None
+
+
+def describe(counted: DataFrame, corpus: Corpus, settings: TermSettings) -> DataFrame:
+    """Each candidate's entry, with the ids of what it `nests`."""
+
+    def entries(batch: pa.RecordBatch) -> pa.Table:
+        columns = {name: batch[name] for name in batch.schema.names} | choose_spellings(batch)
+        words, linking, offsets = split_keys(columns["term"], corpus.language)
+        holder, nested = nested_terms(words, linking, offsets, gapped=settings.candidates == "arguments")
+        nests = offsets_of(np.bincount(holder, minlength=len(batch))).astype(np.int32)
+        general = corpus.reference or packs.read_table(corpus.language, "frequencies.parquet")
+        ratio = contrast(columns["label"], to_numpy(batch["frequency"]), corpus.tokens, general)
+        measured = {"words": np.diff(offsets), "contrast": ratio.round(_DECIMALS)}
+        return pa.table(columns | measured | {"nests": pa.ListArray.from_arrays(nests, nested)})
+
+    return map_batches(counted, entries, _ENTRIES)
+
+
+def weigh(entries: DataFrame, corpus: Corpus, settings: TermSettings, partitions: int) -> DataFrame:
+    """All of TERMS but `selected`. `entries` is read twice, so it should be cached."""
+    nesting = (
+        entries.select(F.explode("nests").alias("term_id"), "frequency")
+        .groupBy("term_id")
+        .agg(F.count("*").alias("nested_in"), F.sum("frequency").alias("nesting_frequency"))
+    )
+    joined = (
+        entries.drop("nests")
+        .repartition(partitions, "term_id")
+        .join(nesting.hint("shuffle_hash"), "term_id", "left")
+        .fillna(0, ["nested_in", "nesting_frequency"])
+    )
+    counts = map(F.col, ("words", "frequency", "nested_in", "nesting_frequency"))
+    measures = {
+        "tfidf": tfidf(F.col("frequency"), F.col("document_frequency"), corpus.documents),
+        "cvalue": cvalue(*counts, printed=settings.cvalue == "printed"),  # type: ignore[misc]
+    }
+    scored = joined.withColumns(measures).withColumn("score", score())
+    rounded = {name: F.rint(F.col(name) * 10**_DECIMALS) / 10**_DECIMALS + 0 for name in (*measures, "score")}
+    return scored.withColumns(rounded).select(TERMS.schema.names[:-1])

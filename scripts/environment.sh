@@ -1,0 +1,34 @@
+# Sourced by the other scripts. `use_environment EXTRAS` sets up .venv if it needs it, and puts it on the PATH.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+
+fail() {
+  echo "conceito: $1" >&2
+  exit 2
+}
+
+find_python() {
+  for python in python3 python3.13 python3.12 python3.11; do
+    if "$python" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+      return
+    fi
+  done
+  fail 'Python 3.11 or newer is needed, with venv. Install it with `sudo apt install python3 python3-venv` or `brew install python`.'
+}
+
+use_environment() {
+  local extras=$1 venv=${2:-$root/.venv} python
+  local stamp=$venv/installed-${extras:-base} wanted
+  wanted="$root $(cat "$root/pyproject.toml" "$root/requirements.lock" | cksum)"
+  if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
+    echo "Setting up $venv. This takes a few minutes, once." >&2
+    if [ ! -x "$venv/bin/pip" ]; then
+      find_python
+      "$python" -m venv "$venv"
+    fi
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+      --constraint "$root/requirements.lock" --editable "$root${extras:+[$extras]}" >&2
+    echo "$wanted" > "$stamp"
+  fi
+  PATH=$venv/bin:$PATH
+}
