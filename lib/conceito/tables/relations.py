@@ -5,11 +5,11 @@ from conceito.tables.declare import LONG, REAL, TEXT, Table
 RELATIONS = Table(
     "relations",
     "link between terms",
-    source=(TEXT, "A term's key."),
-    target=(TEXT, "Another term's key."),
-    kind=(TEXT, "`broader` (the source is a kind of the target), `synonym` or `related`."),
-    confidence=(REAL, "From 0 to 1."),
-    evidence=(TEXT, "What the link rests on."),
+    source=(TEXT, "A selected term's key."),
+    target=(TEXT, "Another's. Two terms have one link at most."),
+    kind=(TEXT, "`broader` (the source is a kind or an instance of the target), `synonym` or `related`."),
+    confidence=(REAL, "From 0 to 1. It ranks the links of one kind, and is 1 only for curated ones."),
+    evidence=(TEXT, "What the link rests on, in a few words."),
 )
 
 CONCEPT_RELATIONS = Table(

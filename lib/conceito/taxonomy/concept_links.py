@@ -15,8 +15,8 @@ from conceito.text.vectors import Vectors, composites, unit
 _LEAST_SHARE = 0.4
 _LEAST_MEMBERS = 2
 _NEIGHBOURS = 3
-_LEAST_SIMILARITY = 0.5
-_MOST_CONFIDENCE = 0.99
+_LEAST_SIMILARITY = 0.6
+_MOST_CONFIDENCE = 0.95
 
 ConceptLink = tuple[int, int, float]
 
@@ -59,10 +59,10 @@ def _lifted(relations: pa.Table, terms: pa.Table, group: np.ndarray) -> list[Con
     below, above, members, fixed = (
         to_numpy(totals[name]) for name in ("below", "above", "child_count_distinct", "curated_any")
     )
-    share = members / np.bincount(group[group >= 0])[below]
-    confidence = np.where(fixed, 1, np.minimum(share, _MOST_CONFIDENCE))
+    size = np.bincount(group[group >= 0])[below]
+    confidence = np.where(fixed, 1, members / (size + 1))
     order = np.lexsort((above, below, -confidence))
-    kept = order[(fixed | ((share >= _LEAST_SHARE) & (members >= _LEAST_MEMBERS)))[order]]
+    kept = order[(fixed | ((members >= _LEAST_SHARE * size) & (members >= _LEAST_MEMBERS)))[order]]
     return list(zip(below[kept].tolist(), above[kept].tolist(), confidence[kept].tolist(), strict=True))
 
 
@@ -70,5 +70,5 @@ def _on_one_subject(vectors: Vectors, group: np.ndarray) -> list[ConceptLink]:
     """From each concept to the few whose members occur in the same passages."""
     found, similarity = nearest(np.asarray(unit(composites(vectors.topical, group))), _NEIGHBOURS)
     one, rank = np.nonzero(similarity >= _LEAST_SIMILARITY)
-    confidence = np.minimum(similarity[one, rank], _MOST_CONFIDENCE)
+    confidence = _MOST_CONFIDENCE * similarity[one, rank]
     return list(zip(one.tolist(), found[one, rank].tolist(), confidence.tolist(), strict=True))

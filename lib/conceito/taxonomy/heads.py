@@ -12,8 +12,9 @@ from conceito.text.vectors import Vectors
 
 # An idiom such as *mão de obra* is used unlike its head.
 _IDIOM_SIMILARITY = 0.45
-# Vectors from little text are all far apart, and no language has more idioms than this.
-_MOST_IDIOMS = 0.08
+# Vectors from little text are all far apart, so only a share of the phrases that are seen often can be idioms.
+_MOST_IDIOMS = 0.1
+_LEAST_FREQUENCY = 10
 _NAME_SIMILARITY = 0.65
 # For a head that several names share, as *estádio* or *campeonato*.
 _SERIAL_NAME_SIMILARITY = 0.5
@@ -25,15 +26,14 @@ def head_links(terms: pa.Table, vectors: Vectors) -> list[Link]:
     head, kind = to_numpy(terms["head_id"]), to_numpy(terms["kind"])
     headed = (head[child] == head[parent]) & _is_common_noun(terms)[parent] & (kind[child] != "adjective")
     child, parent = child[headed], parent[headed]
-    if not len(child):
-        return []
     similarity = cosines(vectors.close, child, parent)
     name = kind[child] == "name"
+    judged = ~name & (to_numpy(terms["frequency"])[child] >= _LEAST_FREQUENCY)
     serial = np.bincount(parent, name)[parent] > 1
     least = np.select(
-        [name & serial, name],
-        [_SERIAL_NAME_SIMILARITY, _NAME_SIMILARITY],
-        min(_IDIOM_SIMILARITY, np.quantile(similarity, _MOST_IDIOMS, method="lower")),
+        [name & serial, name, judged],
+        [_SERIAL_NAME_SIMILARITY, _NAME_SIMILARITY, _idiom_similarity(similarity[judged])],
+        default=-np.inf,
     )
     kept = similarity >= least
     confidence = 0.6 + 0.35 * similarity[kept].clip(0, 1)
@@ -51,6 +51,12 @@ def nested_pairs(terms: pa.Table) -> tuple[np.ndarray, np.ndarray]:
     }
     longer, shorter = np.array(sorted(pairs), int).reshape(-1, 2).T
     return longer, shorter
+
+
+def _idiom_similarity(similarity: np.ndarray) -> float:
+    """The cosine with its head below which a phrase is taken for an idiom."""
+    literal = np.sort(similarity)[int(_MOST_IDIOMS * len(similarity)) :]
+    return literal.min(initial=_IDIOM_SIMILARITY)
 
 
 def _is_common_noun(terms: pa.Table) -> np.ndarray:

@@ -15,9 +15,9 @@ _LEAST_SUPPORT = 2
 _KIN_WEIGHT = 0.35
 _MOST_KIN = 4
 _SHARE_OF_BEST = 0.4
-_LEAST_SIMILARITY = 0.5
+_LEAST_SIMILARITY = 0.4
 # A name has few contexts in common with any common noun.
-_LEAST_NAME_SIMILARITY = 0.25
+_LEAST_NAME_SIMILARITY = 0.2
 
 
 def pattern_links(

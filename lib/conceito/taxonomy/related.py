@@ -9,7 +9,7 @@ from conceito.taxonomy.neighbours import cosines, nearest
 from conceito.text.vectors import Vectors
 
 _NEIGHBOURS = 4
-_LEAST_SIMILARITY = 0.55
+_LEAST_SIMILARITY = 0.58
 _LEAST_LISTS = 3
 _MOST_CONFIDENCE = 0.95
 
