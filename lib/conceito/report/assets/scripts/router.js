@@ -57,6 +57,7 @@ function moveByArrow(event) {
   const row = event.target.closest(".list > *");
   const next =
     side?.querySelector("[aria-current], h1") ??
+    side?.querySelector(".row") ??
     { ArrowUp: row?.previousElementSibling, ArrowDown: row?.nextElementSibling }[event.key];
   if (!next) return;
   event.preventDefault();

@@ -1,0 +1,1 @@
+"""A run's thesaurus in the formats that other tools read."""
