@@ -1,5 +1,6 @@
 import pytest
-from linked import pairs, relations_of
+
+from tests.taxonomy.linked import pairs, relations_of
 
 SUCH_AS = "{left} como {right}"
 APPOSED = "{left} {right}"

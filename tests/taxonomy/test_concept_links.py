@@ -1,8 +1,8 @@
 import numpy as np
-from linked import terms_of, vectors_of
 
 from conceito.tables.relations import RELATIONS
 from conceito.taxonomy.concept_links import link_concepts
+from tests.taxonomy.linked import terms_of, vectors_of
 
 LABELS = list("abcdefghij")
 GROUP = [0, 0, 0, 1, 1, 1, 2, 2, 2, -1]

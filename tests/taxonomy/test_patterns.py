@@ -3,7 +3,6 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 import pytest
-from linked import terms_of
 
 from conceito.spark.frames import distribute
 from conceito.taxonomy import patterns
@@ -14,6 +13,7 @@ from conceito.text.arrays import offsets_of
 from conceito.text.blocks import Block
 from conceito.text.mentions import Mentions
 from conceito.text.tokens import Gap, Role, Tag, Tokens
+from tests.taxonomy.linked import terms_of
 
 LABELS = [
     *(

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from linked import pairs, relations_of
 
 from conceito.errors import UserError
 from conceito.tables.relations import RELATIONS
@@ -13,6 +12,7 @@ from conceito.taxonomy.links import CuratedLinks, Link
 from conceito.taxonomy.neighbours import nearest
 from conceito.taxonomy.settling import Thesaurus
 from conceito.text.vectors import unit
+from tests.taxonomy.linked import pairs, relations_of
 
 CARDS = ["cartão", "cartão amarelo", "aviso", "sinal"]
 NODES = 7

@@ -1,8 +1,8 @@
 import pytest
-from linked import pairs, relations_of
 
 from conceito.taxonomy.contrasts import Contrasts
 from conceito.taxonomy.grammar import grammar_of
+from tests.taxonomy.linked import pairs, relations_of
 
 OTHERS = ["bola", "rede", "trave"]
 

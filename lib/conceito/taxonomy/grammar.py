@@ -56,8 +56,9 @@ class Grammar:
 
 @cache
 def grammar_of(language: str) -> Grammar:
-    rules = packs.read_toml(language, "relations.toml")
-    return Grammar(**rules | {"patterns": tuple(Pattern(**pattern) for pattern in rules["patterns"])})
+    rules = dict(packs.read_toml(language, "relations.toml"))
+    patterns = tuple(Pattern(**pattern) for pattern in rules.pop("patterns"))
+    return Grammar(patterns=patterns, **rules)
 
 
 class Matcher:

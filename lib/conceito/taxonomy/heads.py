@@ -12,7 +12,7 @@ from conceito.text.vectors import Vectors
 
 # An idiom such as *mão de obra* is used unlike its head.
 _IDIOM_SIMILARITY = 0.45
-# Vectors from little text are all far apart, so only a share of the phrases that are seen often can be idioms.
+# Vectors from little text are all far apart, so only a share of the frequent phrases can be idioms.
 _MOST_IDIOMS = 0.1
 _LEAST_FREQUENCY = 10
 _NAME_SIMILARITY = 0.65

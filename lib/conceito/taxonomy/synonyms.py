@@ -71,7 +71,7 @@ class _Finder:
         one = np.flatnonzero(near[near[:, 0], 0] == np.arange(len(near)))
         one = one[one > near[one, 0]]
         other, close = near[one, 0], similarity[one, 0]
-        crowd = similarity[:, 1:].mean(axis=1)
+        crowd = np.median(similarity[:, 1:], axis=1)
         known = (
             (self._kind == "noun")
             & np.array([_WORD.fullmatch(key) is not None for key in self._keys])
