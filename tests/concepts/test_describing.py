@@ -13,7 +13,7 @@ from tests.contexts.tagged import terms_of
 def test_tables_by_hand():
     rows = np.array([[0, 1], [1, 0], [0.6, 0.8], [0.8, 0.6], [0.28, 0.96], [0, 0]], np.float32)
     terms = terms_of(["só", "a", "b", "c", "perto", "vazio"])
-    grouping = Grouping(np.array([0, 1, 1, 1, -1, -1]), rows, {0: "Mine"})
+    grouping = Grouping(np.array([0, 1, 1, 1, -1, -1]), rows, np.ones(6), {0: "Mine"})
     found = describe(terms, Vectors(rows, rows), grouping, np.array([70, 30]))
     assert found.groups.tolist() == [1, 0]
     assert found.concepts.select(["concept_id", "label", "size", "cohesion", "separation"]).to_pydict() == {
@@ -35,7 +35,9 @@ def test_tables_by_hand():
 def test_common_nouns_come_before_names():
     truth = np.arange(12) // 6
     terms, vectors = planted(truth, kind=["name"] * 6 + ["noun"] * 6)
-    assert describe(terms, vectors, Grouping(truth, vectors.close, {}), np.arange(2)).groups.tolist() == [
+    assert describe(
+        terms, vectors, Grouping(truth, vectors.close, np.ones(12), {}), np.arange(2)
+    ).groups.tolist() == [
         1,
         0,
     ]

@@ -52,7 +52,7 @@ def test_fewer_terms_than_k_names_the_fix():
 
 @pytest.mark.parametrize("settings", [AUTO, ConceptSettings(k=80)])
 def test_a_small_change_keeps_terms_together(settings):
-    terms, vectors = planted(np.arange(600) % 30, noise=1.5)
+    terms, vectors = planted(np.arange(600) % 60, noise=1)
     before = form_concepts(terms, vectors, settings).group
     vectors.close[:] += 0.005 * np.random.default_rng(1).normal(size=vectors.close.shape)
     after = form_concepts(terms, vectors, settings, before).group

@@ -7,10 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conceito.config.concepts import ConceptSettings
+from conceito.contexts.close import windows
 from conceito.contexts.counting import context_tally, sampling_rates
 from conceito.contexts.slots import Slot, pack, slot_of, word_of
 from conceito.errors import UserError
 from conceito.text.arrays import hash_strings, mix
+from conceito.text.mentions import Mentions
 from tests.contexts.tagged import block_of, mentions_of, terms_of
 
 CLOSE, SENTENCE = ConceptSettings(), ConceptSettings(contexts="sentence")
@@ -46,6 +48,13 @@ def context(slot, lemma, preposition=None):
 )
 def test_close_contexts(text, expected):
     assert counted({"a": text})["bola", context(*expected)] == 1
+
+
+def test_a_modifier_sees_only_the_term_it_is_in():
+    block = block_of({"a": "perder/VERB posse/NOUN de/ADP bola/NOUN cedo/ADV"})
+    term, start, end, head = np.array([[0, 1], [3, 1], [4, 4], [3, 1]])
+    first, stop = windows(block.tokens, Mentions(term, start, end, head, term == 1), np.arange(2))
+    assert (first.tolist(), stop.tolist()) == ([1, 0], [4, 5])
 
 
 def test_contexts_stop_at_the_sentence():

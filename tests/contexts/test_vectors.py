@@ -45,7 +45,8 @@ def test_reduction_agrees_with_the_exact_svd():
         random.normal(size=(80, 5)) @ random.normal(size=(5, 60)) + 0.1 * random.normal(size=(80, 60))
     )
     left, values, _ = np.linalg.svd(matrix)
-    exact, found = left[:, :5] * values[:5] ** 0.5, reduce(sparse.csr_array(matrix), 5, power=0.5)
+    exact = unit(left[:, :5] * values[:5] ** 0.5)
+    found = reduce(sparse.csr_array(matrix), 5, 0.5, pa.array(map(str, range(80))))
     assert found @ found.T == pytest.approx(exact @ exact.T, abs=1e-3)
 
 

@@ -12,9 +12,11 @@ from conceito.text.vectors import Matrix, composites
 _EXTRA_SHARES = (0.5, 0.3, 0.2)
 _PASSES_WHILE_OPEN = 3
 
-# A refresh changes what was settled only for a clear gain in I2: to move a row, or to split or merge.
-_TOLL = 0.05
-_MARGIN = 0.2
+# A refresh changes what was settled only for a clear gain in I2: to move a row, to merge two clusters,
+# or to trade a merge for a split.
+_TOLL = 0.03
+_MERGE_MARGIN = 0.4
+_TRADE_MARGIN = 0.2
 _SETTLING_ROUNDS = 8
 
 
@@ -31,7 +33,7 @@ def cluster(rows: Matrix, k: int, start: np.ndarray | None = None, seed: int = 0
     group = resize(rows, group, k, random)
     splits, merges = best_splits(rows, group, random), cheapest_merges(rows, group)
     trades = sum(
-        split.gain > loss * (1 + 2 * _MARGIN) for split, (loss, _, _) in zip(splits, merges, strict=False)
+        split.gain > loss * (1 + _TRADE_MARGIN) for split, (loss, _, _) in zip(splits, merges, strict=False)
     )
     return refine(rows, resize(rows, apply_splits(group, splits[:trades]), k, random), toll)
 
@@ -42,13 +44,12 @@ def cluster_at_price(rows: Matrix, price: float, start: np.ndarray | None = None
     if start is None or not _worth_keeping(start):
         splits = repeated_bisection(rows, rows.shape[0], random, least_gain=price)
         group, toll = _improve(rows, _from_splits(rows, splits), random), np.zeros(rows.shape[0])
-        margin = _MARGIN / 2
     else:
-        (group, toll), margin = _resume(rows, start), _MARGIN
+        group, toll = _resume(rows, start)
     for _ in range(_SETTLING_ROUNDS):
-        splits = [split for split in best_splits(rows, group, random) if split.gain > price * (1 + margin)]
+        splits = [split for split in best_splits(rows, group, random) if split.gain > price]
         group = apply_splits(group, splits)
-        merges = [merge for merge in cheapest_merges(rows, group) if merge[0] < price * (1 - margin)]
+        merges = [merge for merge in cheapest_merges(rows, group) if merge[0] < price * (1 - _MERGE_MARGIN)]
         group = refine(rows, apply_merges(group, merges), toll)
         if len(splits) + len(merges) <= 0.02 * group.max():
             break
@@ -71,8 +72,8 @@ def _improve(rows: Matrix, group: np.ndarray, random: np.random.Generator) -> np
 
 
 def _worth_keeping(start: np.ndarray) -> bool:
-    """Where most rows are new, the old clusters would only be in the way."""
-    return bool(np.mean(start >= 0) >= 0.5)
+    """Where nearly all rows are new, the old clusters would only be in the way."""
+    return bool(np.mean(start >= 0) >= 0.25)
 
 
 def _resume(rows: Matrix, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

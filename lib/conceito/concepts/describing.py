@@ -58,7 +58,7 @@ def describe(terms: pa.Table, vectors: Vectors, grouping: Grouping, concept_ids:
         CONCEPTS.of(concepts).take(ranking),
         CONCEPT_TERMS.of(concept_terms).take(order),
         _unplaced(terms.filter(~placed), grouping.rows[~placed], unit(composites(rows, group)), concept_ids),
-        k_sweep(rows, group),
+        k_sweep(rows, grouping.weight[placed], group),
         ranking,
     )
 
@@ -85,24 +85,24 @@ def _unplaced(terms: pa.Table, rows: np.ndarray, centres: np.ndarray, concept_id
     return UNPLACED.of({"term": terms["term"], "nearest_concept_id": pa.array(nearest, mask=unknown)})
 
 
-def k_sweep(rows: np.ndarray, group: np.ndarray) -> pa.Table:
+def k_sweep(rows: np.ndarray, weight: np.ndarray, group: np.ndarray) -> pa.Table:
     """The paper's Figure 2: the run's own concepts, merged down to fewer and split up into more."""
     if not len(group):
         return K_SWEEP.of_rows([])
     random = np.random.default_rng(0)
     chosen = int(group.max()) + 1
-    groupings = {chosen: group}
+    weighted, groupings = rows * weight[:, None], {chosen: group}
     for ratios in (_FEWER, _MORE):
         resized = group
         for ratio in ratios:
             k = min(max(round(ratio * chosen), 1), len(group))
-            resized = groupings[k] = resize(rows, resized, k, random)
+            resized = groupings[k] = resize(weighted, resized, k, random)
     return K_SWEEP.of_rows(
         [
             {
                 "k": k,
                 "cohesion": np.mean(squared_lengths(composites(rows, resized)) / np.bincount(resized) ** 2),
-                "quality": (i2(rows, resized) - PRICE * k) / len(rows),
+                "quality": (i2(weighted, resized) - PRICE * k) / len(rows),
                 "chosen": k == chosen,
             }
             for k, resized in sorted(groupings.items())

@@ -10,23 +10,22 @@ from conceito.concepts.clustering import cluster, cluster_at_price
 from conceito.concepts.constraints import Constraints, keep_apart
 from conceito.concepts.criterion import comparable
 from conceito.concepts.likeness import likeness, say
+from conceito.concepts.misfits import fit, without_misfits
 from conceito.concepts.regrouping import renumber
 from conceito.config.concepts import ConceptSettings
 from conceito.errors import UserError
-from conceito.text.vectors import Vectors, composites, unit
+from conceito.text.arrays import to_numpy
+from conceito.text.vectors import Vectors, composites
 
-# What a concept must add to I2. Parting two terms gains this much when their cosine is 0.13.
+# What a concept must add to I2 when k is automatic. Two groups of four with a cosine of 0.66 just earn it.
 PRICE = 0.7
-_LEAST_FIT = 0.6
-# A term that had a concept loses it only when it falls this far below the bar.
-_FIT_MARGIN = 0.05
-_MOST_MISFITS = 0.17
 
 
 @dataclass(frozen=True)
 class Grouping:
     group: np.ndarray  # (terms,) from 0 without gaps, or -1 for a term that fits nowhere
-    rows: np.ndarray  # (terms, d) what was clustered: their dot products are the similarity
+    rows: np.ndarray  # (terms, d) unit rows, whose dot products are the similarity
+    weight: np.ndarray  # (terms,) how much each counted in I2
     names: Mapping[int, str]  # curation's labels, by group
 
 
@@ -40,40 +39,40 @@ def form_concepts(
     """Concepts, near the last run's if `start` gives each term its group there (-1 if it had none)."""
     constraints = constraints or Constraints()
     start = np.full(len(terms), -1) if start is None else start
+    k = None if settings.k == "auto" else settings.k
     papers_recipe = settings.contexts == "sentence"
     rows = comparable(vectors.close if papers_recipe else likeness(terms, vectors), settings.similarity)
     weight = np.ones(len(terms), np.float32) if papers_recipe else say(terms)
-    pinned = constraints.pinned(len(terms))
-    bundle = renumber(np.where(rows.any(axis=1) | pinned, constraints.bundles(len(terms)), -1))
-    bundled = composites(rows * weight[:, None], bundle)
-    _check_enough(len(terms), len(bundled), settings)
+
+    group = _cluster_terms(terms, rows * weight[:, None], k, start, constraints)
+    if not papers_recipe and (group >= 0).any():
+        fits = fit(rows, group, to_numpy(terms["frequency"]))
+        group = without_misfits(group, fits, start >= 0, constraints.pinned(len(terms)), keep_k=k is not None)
+    return Grouping(group, rows, weight, {int(group[row]): name for row, name in constraints.names.items()})
+
+
+def _cluster_terms(
+    terms: pa.Table, rows: np.ndarray, k: int | None, start: np.ndarray, constraints: Constraints
+) -> np.ndarray:
+    """Each term's cluster. A term with no context has none, unless curation or k calls for it."""
+    every_bundle = constraints.bundles(len(terms))
+    bundle = renumber(np.where(rows.any(axis=1) | constraints.pinned(len(terms)), every_bundle, -1))
+    if k and k > bundle.max(initial=-1) + 1:
+        bundle = every_bundle
+    bundled = composites(rows, bundle)
+    if k and k > len(bundled):
+        raise UserError(
+            f"concepts.k asks for {k:,} concepts, but there are only {len(bundled):,} terms to cluster. "
+            "Lower it (--set concepts.k=auto), raise terms.top, or add documents."
+        )
     if not len(bundled):
-        return Grouping(bundle, rows, {})
+        return bundle
 
     bundle_start = np.full(len(bundled), -1)
     np.maximum.at(bundle_start, bundle[bundle >= 0], start[bundle >= 0])
-    if settings.k == "auto":
-        clusters = cluster_at_price(bundled, PRICE, bundle_start)
-    else:
-        clusters = cluster(bundled, settings.k, bundle_start)
-    clusters = keep_apart(
-        bundled, clusters, _opposed(terms, bundle, constraints), may_open=settings.k == "auto"
-    )
-    group = np.where(bundle >= 0, clusters[bundle], -1)
-
-    if not papers_recipe:
-        group[_misfits(rows, group, start >= 0) & ~pinned] = -1
-        if settings.k == "auto":
-            group = _without_singletons(group, pinned)
-    return Grouping(group, rows, {int(group[row]): name for row, name in constraints.names.items()})
-
-
-def _check_enough(terms: int, usable: int, settings: ConceptSettings) -> None:
-    if settings.k != "auto" and settings.k > usable:
-        raise UserError(
-            f"concepts.k asks for {settings.k:,} concepts, but only {usable:,} of the {terms:,} selected terms can "
-            "be clustered. Lower it (--set concepts.k=auto), raise terms.top, or add documents."
-        )
+    clusters = cluster(bundled, k, bundle_start) if k else cluster_at_price(bundled, PRICE, bundle_start)
+    clusters = keep_apart(bundled, clusters, _opposed(terms, bundle, constraints), may_open=k is None)
+    return np.where(bundle >= 0, clusters[bundle], -1)
 
 
 def _opposed(terms: pa.Table, bundle: np.ndarray, constraints: Constraints) -> np.ndarray:
@@ -81,23 +80,6 @@ def _opposed(terms: pa.Table, bundle: np.ndarray, constraints: Constraints) -> n
     for one, other in constraints.apart:
         if bundle[one] == bundle[other] >= 0:
             labels = " and ".join(f"'{terms['label'][row]}'" for row in (one, other))
-            raise UserError(
-                f"The curation file both merges and separates {labels}. Remove one of the entries."
-            )
+            raise UserError(f"The curation file both merges and separates {labels}. Remove one of the two.")
     pairs = bundle[np.array(constraints.apart, int).reshape(-1, 2)]
     return pairs[(pairs >= 0).all(axis=1)]
-
-
-def _misfits(rows: np.ndarray, group: np.ndarray, placed_before: np.ndarray) -> np.ndarray:
-    """(terms,) whether a term is too unlike the rest of its concept. Each concept keeps its best two."""
-    fit = np.einsum("ij,ij->i", rows, unit(composites(rows, group)[group] - rows))
-    order = np.lexsort((-fit, group))
-    rank = np.empty(len(group), int)
-    rank[order] = np.arange(len(group)) - np.searchsorted(group[order], group[order])
-    bar = min(_LEAST_FIT, np.quantile(fit[group >= 0], _MOST_MISFITS))
-    return (fit < bar - _FIT_MARGIN * placed_before) & (rank >= 2)
-
-
-def _without_singletons(group: np.ndarray, pinned: np.ndarray) -> np.ndarray:
-    alone = (np.bincount(group + 1)[group + 1] == 1) & ~pinned
-    return renumber(np.where(alone, -1, group))

@@ -4,16 +4,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceito.text.arrays import hash_strings, mix, to_numpy
-from conceito.text.vectors import Vectors, unit
+from conceito.text.arrays import to_numpy
+from conceito.text.vectors import Vectors, random_rows, unit
 
 # Each is a length beside the close contexts' 1. An ending adds 0.1 to a cosine, too little to make a group.
 _KIND = 0.4
 _ENDING = 0.35
 _HEAD = 1.0
-_SUBJECT = 0.8
+_SUBJECT = 1.2
 # The frequency at which a term leans on its head and its subject half as much as the rarest do.
-_FEW_MENTIONS = 10
+_FEW_MENTIONS = 15
 _ENDING_LETTERS = 3
 _ENDING_DIMENSIONS = 24
 _NAME_SAY = 0.5
@@ -26,11 +26,13 @@ def likeness(terms: pa.Table, vectors: Vectors) -> np.ndarray:
     head = to_numpy(pc.index_in(terms["head_id"], terms["term_id"].combine_chunks()).fill_null(-1))
     single = to_numpy(terms["words"]) == 1
     has_head = (head >= 0) & ~single & (kind != "name")
+    # An ending often tells a noun's class: -ção, -ista, -ity.
+    endings = pc.utf8_slice_codeunits(terms["term"].combine_chunks(), -_ENDING_LETTERS)
     parts = [
         unit(vectors.close + _HEAD * doubt * has_head[:, None] * vectors.close[head]),
         _SUBJECT * doubt * vectors.topical,
         _KIND * (kind[:, None] == np.array(["noun", "name", "adjective"])),
-        _ENDING * (single & (kind != "name"))[:, None] * _endings(terms["term"].combine_chunks()),
+        _ENDING * (single & (kind == "noun"))[:, None] * random_rows(endings, _ENDING_DIMENSIONS),
     ]
     return unit(np.hstack(parts) * vectors.close.any(axis=1)[:, None])
 
@@ -44,10 +46,3 @@ def say(terms: pa.Table) -> np.ndarray:
         to_numpy(terms["kind"]) == "name", _NAME_SAY, 1
     )
     return (weight * len(weight) / weight.sum()).astype(np.float32)
-
-
-def _endings(keys: pa.StringArray) -> np.ndarray:
-    """(terms, d) a random unit row for each ending, which often tells a noun's class: -ção, -ista, -ity."""
-    hashes = hash_strings(pc.utf8_slice_codeunits(keys, -_ENDING_LETTERS))
-    bits = mix(hashes[:, None] + np.arange(_ENDING_DIMENSIONS, dtype=np.uint64)) & np.uint64(1)
-    return (2.0 * bits - 1) / np.sqrt(_ENDING_DIMENSIONS)

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from conceito.config.concepts import ConceptSettings
-from conceito.contexts.close import close_contexts, modifiers
+from conceito.contexts.close import close_contexts
 from conceito.contexts.wide import nearby_terms, sentence_contexts
 from conceito.errors import UserError
 from conceito.spark.tallies import Tally
@@ -62,8 +62,7 @@ def _count_sentences(rates: np.ndarray, block: Block, mentions: Mentions) -> pa.
 def _count_close(rates: np.ndarray, draws: np.ndarray, block: Block, mentions: Mentions) -> pa.Table:
     mentions, seeds = _in_order(block, mentions)
     chance = _uniform(seeds)
-    sample = np.flatnonzero(chance < rates[mentions.term])
-    close = close_contexts(block.tokens, mentions[sample], modifiers(mentions)[sample])
+    close = close_contexts(block.tokens, mentions, np.flatnonzero(chance < rates[mentions.term]))
     nearby = nearby_terms(block.tokens, mentions, np.ceil(draws[mentions.term] - chance).astype(int), seeds)
     return _count([*close, nearby])
 

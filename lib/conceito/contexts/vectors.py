@@ -16,7 +16,7 @@ from conceito.text.arrays import to_numpy
 from conceito.text.vectors import Vectors, chunks, dense, unit
 
 _CLOSE_DIMENSIONS = 100
-_TOPICAL_DIMENSIONS = 48
+_TOPICAL_DIMENSIONS = (8, 64)
 _LANDMARKS = 2000
 _LOOSE_SLOTS = (Slot.SECOND_BEFORE, Slot.SECOND_AFTER, Slot.NOUN_BEFORE, Slot.NOUN_AFTER)
 _LOOSE_TRUST = 0.6
@@ -32,35 +32,39 @@ def collect_vectors(rows: DataFrame, terms: pa.Table, settings: ConceptSettings)
 def vectors_of(counts: pa.Table, terms: pa.Table, settings: ConceptSettings) -> Vectors:
     """The terms' vectors, from rows of term, context and count in any order."""
     matrix, contexts = _matrix(counts, len(terms))
+    keys = terms["term"].combine_chunks()
     if settings.contexts == "sentence":
-        return Vectors(unit(_cosines(matrix)), unit(reduce(ppmi(matrix), _TOPICAL_DIMENSIONS)))
+        close, subjects = unit(_cosines(matrix)), ppmi(matrix)
+    else:
+        close = reduce(_close_weights(matrix, contexts), _CLOSE_DIMENSIONS, 1, keys)
+        subjects = _nearby_weights(matrix, contexts)
+    # Few terms get few dimensions, or each document would be a subject of its own.
+    dimensions = int(np.clip(0.9 * len(terms) ** 0.5, *_TOPICAL_DIMENSIONS))
+    return Vectors(close, reduce(subjects, dimensions, 0.5, keys))
+
+
+def _close_weights(matrix: sparse.csr_array, contexts: np.ndarray) -> sparse.csr_array:
+    """(terms, close contexts that several terms share)."""
     slots = slot_of(contexts)
-    nearby = slots == Slot.NEARBY_TERM
-    shared = ~nearby & (np.bincount(matrix.indices, minlength=len(contexts)) >= _sharers(len(terms)))
-    return Vectors(
-        _close(matrix[:, shared], slots[shared]), _topical(matrix[:, nearby], word_of(contexts[nearby]))
-    )
-
-
-def _sharers(terms: int) -> int:
-    """How many terms must share a context. Among many terms, two often share one by chance."""
-    return 3 if terms > 100 else 2
-
-
-def _close(counts: sparse.csr_array, slots: np.ndarray) -> np.ndarray:
+    # Among many terms, two often share a context by chance.
+    shared = np.bincount(matrix.indices, minlength=len(contexts)) >= (3 if matrix.shape[0] > 100 else 2)
+    used = shared & (slots != Slot.NEARBY_TERM)
+    counts = matrix[:, used]
     # PPMI overrates what was seen only once.
     confidence = counts.log1p().power(0.4)
-    trust = sparse.diags_array(np.where(np.isin(slots, _LOOSE_SLOTS), _LOOSE_TRUST, 1))
-    return unit(reduce(ppmi(counts) * confidence @ trust, _CLOSE_DIMENSIONS, power=1))
+    trust = sparse.diags_array(np.where(np.isin(slots[used], _LOOSE_SLOTS), _LOOSE_TRUST, 1))
+    return (ppmi(counts) * confidence) @ trust
 
 
-def _topical(counts: sparse.csr_array, other: np.ndarray) -> np.ndarray:
-    """From the counts of nearby terms, where column c is about the term `other[c]`."""
-    cells = counts.tocoo()
-    pairs = sparse.csr_array((cells.data, (cells.row, other[cells.col])), (counts.shape[0],) * 2)
+def _nearby_weights(matrix: sparse.csr_array, contexts: np.ndarray) -> sparse.csr_array:
+    """(terms, terms) how strongly two terms keep to the same passages."""
+    nearby = slot_of(contexts) == Slot.NEARBY_TERM
+    cells = matrix[:, nearby].tocoo()
+    other = word_of(contexts[nearby])[cells.col]
+    pairs = sparse.csr_array((cells.data, (cells.row, other)), (matrix.shape[0],) * 2)
     weights = ppmi(pairs + pairs.T)
-    # Being its own context makes a term like those it occurs with, not only like those in the same company.
-    return unit(reduce(weights + sparse.diags_array(np.sqrt(weights.sum(axis=1))), _TOPICAL_DIMENSIONS))
+    # As its own context, a term is like those it occurs with, and not only like those in the same company.
+    return weights + sparse.diags_array(np.sqrt(weights.sum(axis=1)))
 
 
 def _matrix(counts: pa.Table, terms: int) -> tuple[sparse.csr_array, np.ndarray]:

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
+
+from conceito.text.arrays import hash_strings, mix
 
 Matrix = np.ndarray | sparse.csr_array
 
@@ -34,6 +37,12 @@ def unit(rows: Matrix) -> Matrix:
     lengths = np.sqrt(squared_lengths(rows))
     scale = np.divide(1, lengths, out=np.zeros(len(lengths)), where=lengths > 0)
     return (sparse.diags_array(scale) @ rows).astype(np.float32)
+
+
+def random_rows(strings: pa.StringArray, dimensions: int) -> np.ndarray:
+    """A random unit row for each string, always the same for the same string."""
+    bits = mix(hash_strings(strings)[:, None] + np.arange(dimensions, dtype=np.uint64))
+    return unit(bits.view(np.int64) / 2**63)
 
 
 def composites(rows: Matrix, group: np.ndarray, groups: int | None = None) -> np.ndarray:
