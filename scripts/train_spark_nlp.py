@@ -40,7 +40,7 @@ def read_sentences(treebank: Path) -> list[list[Word]]:
     sentences: list[list[Word]] = []
     with (gzip.open if treebank.suffix == ".gz" else open)(treebank, "rt", encoding="utf-8") as file:
         for record in conllu.documents(file, longest=sys.maxsize):
-            if record.reason:
+            if record.text is None or record.parsed is None:
                 raise UserError(f"{treebank}, line {record.line}: {record.reason}.")
             for start, end, lemma, tag, _, opens_sentence in record.parsed:
                 if opens_sentence:
@@ -98,7 +98,7 @@ def main() -> None:
     if not arguments.treebank.is_file() or not (sentences := read_sentences(arguments.treebank)):
         raise UserError(f"{arguments.treebank} is not a CoNLL-U file with sentences in it.")
     extra = session_settings(SparkNlpSettings(pipeline=str(output), package=arguments.package))
-    with session(input_bytes=None, extra=extra) as spark, usual_files(spark), TemporaryDirectory() as scratch:
+    with session(small=False, extra=extra) as spark, usual_files(spark), TemporaryDirectory() as scratch:
         train(spark, sentences, arguments.iterations, Path(scratch)).write().overwrite().save(str(output))
     print(f"Trained on {len(sentences):,} sentences. Use it with --set spark_nlp.pipeline={output}")
 

@@ -28,7 +28,7 @@ def main() -> None:
     options = parser.parse_args()
     texts = harness.read_texts(options.corpus, options.sample)
     extra = session_settings(SparkNlpSettings(pipeline=options.pipeline))
-    with session(input_bytes=None, extra=extra) as spark, usual_files(spark), TemporaryDirectory() as folder:
+    with session(small=False, extra=extra) as spark, usual_files(spark), TemporaryDirectory() as folder:
         pq.write_table(pa.table({"text": texts}), f"{folder}/texts.parquet")
         frame = spark.read.parquet(folder)
         pipeline = PipelineModel(saved(options.pipeline))

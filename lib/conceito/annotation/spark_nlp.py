@@ -12,8 +12,8 @@ from pyspark.sql import functions as F
 from conceito.annotation.spark_nlp_jars import installed_version, local_jars, submit_options
 from conceito.config.spark_nlp import SparkNlpSettings
 from conceito.errors import UserError
+from conceito.spark.launcher import submitted
 from conceito.spark.nlp_columns import has_annotations, parsed_tokens
-from conceito.spark.session import submitted
 from conceito.text import packs
 
 MISPLACED = "Spark NLP's tokens do not match the text"
