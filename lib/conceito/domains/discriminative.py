@@ -6,16 +6,16 @@ There is no intercept, so the evidence of a text, a sentence or a window is a pl
 import numpy as np
 from scipy import sparse
 
-from conceito.domains.reading import PAIR, Reading
+from conceito.domains.reading import Reading
 from conceito.domains.tfc import document_frequencies, scale_columns, unit_rows
 from conceito.domains.weights import Weights, best_positions, damped_counts, most_clues
 
 _COST = 0.5  # the SVM's C
-_STEPS = 30
-_PAIR_SCALE = 0.6  # a pair says again what its two words said
-_SKEW_POWER = 0.4
-_BALANCE = 1.0
-_BAYES = 0.0
+_STEPS = 15
+_SKEW_POWER = 0.45
+# The SVM weighs only the clues that it needs to tell whole texts apart. Some of naive Bayes's weights give
+# the others a voice, which matters in a single sentence.
+_BAYES = 0.15
 
 
 def train_discriminative(reading: Reading, members: sparse.csr_array) -> Weights:
@@ -26,14 +26,12 @@ def train_discriminative(reading: Reading, members: sparse.csr_array) -> Weights
     kept = usable[best_positions(frequencies[usable], reading.keys[usable], most_clues(members.shape[1]))]
     counts = counts[:, kept]
 
-    is_pair = np.bincount(reading.clues[:, PAIR], minlength=len(reading.keys))[kept] > 0
     idf = 1 + np.log(counts.shape[0] / frequencies[kept])
     shares = domain_shares(counts, members)
-    scales = (idf * np.where(is_pair, _PAIR_SCALE, 1) * skew(shares) ** _SKEW_POWER).astype(np.float32)
+    scales = (idf * skew(shares) ** _SKEW_POWER).astype(np.float32)
     vectors = unit_rows(scale_columns(counts, scales))
     planes = squared_hinge_svm(vectors, members.toarray() > 0, _COST * _balance(members))
-    values = planes * scales[:, None]
-    values += _BAYES * np.log(shares)
+    values = planes * scales[:, None] + _BAYES * np.log(shares)
     return Weights.of(reading.keys[kept], values - values.mean(axis=1, keepdims=True))
 
 
@@ -79,7 +77,7 @@ def squared_hinge_svm(vectors: sparse.csr_array, inside: np.ndarray, costs: np.n
 def _balance(members: sparse.csr_array) -> np.ndarray:
     """(texts, domains) how much each mistake costs: a small domain's own texts count for more."""
     sizes = np.maximum(members.sum(axis=0), 1)
-    return np.where(members.toarray() > 0, (sizes.mean() / sizes) ** _BALANCE, 1)
+    return np.where(members.toarray() > 0, sizes.mean() / sizes, 1)
 
 
 def _dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:

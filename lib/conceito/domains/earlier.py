@@ -10,6 +10,7 @@ from conceito.domains.curves import Window, gaussian
 from conceito.domains.probabilities import normalise
 
 _EM_STEPS = 30
+_NOT_HOLDING = 0.05
 _LEAST_DEVIATION = 1e-6
 
 
@@ -26,12 +27,8 @@ class Threshold:
         return Threshold(window, reference.mean(axis=0).tolist(), _deviations(reference).tolist())
 
     def of_curve(self, relevance: np.ndarray) -> np.ndarray:
-        """A domain holds above the mean plus one deviation. Those that hold share 1 by how far above.
-
-        Where none holds, the one that comes nearest has a slight lead.
-        """
-        above = (relevance - self.mean) / self.deviation - 1
-        return normalise(np.where(above > 0, above, 0) + 0.01 / (1 - np.minimum(above, 0)))
+        """A domain holds above the mean plus one deviation."""
+        return _share_out(relevance, relevance > np.add(self.mean, self.deviation))
 
 
 @dataclass(frozen=True)
@@ -60,14 +57,22 @@ class Mixture:
         return mixture
 
     def posterior(self, relevance: np.ndarray) -> np.ndarray:
-        """Bayes' rule, between the two means: outside them the wider Gaussian would win on both sides."""
+        """Bayes' rule. The score is held near the means: far out, the wider Gaussian wins on both sides."""
         share, mean, deviation = (np.array(part)[:, None] for part in (self.share, self.mean, self.deviation))
         held = np.clip(relevance, mean[0], mean[1] + 3 * deviation[1])
         noise, relevant = share * gaussian(held - mean, deviation)
         return relevant / np.maximum(noise + relevant, np.finfo(float).tiny)
 
     def of_curve(self, relevance: np.ndarray) -> np.ndarray:
-        return normalise(self.posterior(relevance))
+        return _share_out(relevance, self.posterior(relevance))
+
+
+def _share_out(relevance: np.ndarray, holds: np.ndarray) -> np.ndarray:
+    """Both methods judge each domain apart. To choose one, those that hold share 1 by their scores.
+
+    The others keep a little, so that the scores still decide in a text too short for any to hold.
+    """
+    return normalise(np.maximum(relevance, 0) * (holds + _NOT_HOLDING))
 
 
 def _deviations(reference: np.ndarray) -> np.ndarray:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import product, starmap
 
 import numpy as np
 from scipy import sparse
 
 from conceito.config.domains import DomainSettings
-from conceito.domains.chain import Chain
+from conceito.domains.chain import Chain, Sentences
 from conceito.domains.curves import Window, whole_curves
 from conceito.domains.model import Calibration
 from conceito.domains.probabilities import fit_scale, log_loss, smoothed_targets, softmax
@@ -109,24 +109,16 @@ def fit_texts(folds: list[HeldOut]) -> tuple[float, float]:
 
 
 def join_openings(folds: list[HeldOut]) -> Joined:
-    """Half the joins are paragraph breaks and half only sentence breaks, as texts mark a change either way."""
+    """Texts mark a change of subject with a paragraph or only with a sentence, so the joins alternate."""
     words_each = max(_JOINED_CELLS // folds[0].targets.shape[1], 2000) // len(folds)
-    rows, gaps, values, targets = [], [], [], []
+    parts, targets = [], []
     for fold in folds:
-        pieces = fold.reading.piece_offsets(_PASSAGE_WORDS)
-        lengths = np.diff(pieces)[fold.reading.position[pieces[:-1]] == 0]
-        lengths = lengths[np.cumsum(lengths) - lengths < words_each]
-        openings = fold.reading.stretches(fold.reading.offsets[: len(lengths)], lengths)
-        evidence = fold.weights.weigh(join(openings, _PASSAGES_JOINED, (Gap.SENTENCE, Gap.PARAGRAPH)))
-        used, row = np.unique(evidence.rows, return_inverse=True)
-        rows.append(row.reshape(evidence.rows.shape) + sum(map(len, values)))
-        values.append(evidence.values[used])
-        gaps.append(evidence.reading.gap)
+        starts, lengths = fold.reading.first_pieces(_PASSAGE_WORDS, 1)
+        within = np.cumsum(lengths) - lengths < words_each
+        openings = fold.reading.stretches(starts[within], lengths[within])
+        parts.append(fold.weights.weigh(join(openings, _PASSAGES_JOINED, (Gap.SENTENCE, Gap.PARAGRAPH))))
         targets.append(fold.targets[openings.text])
-    gap, clues = np.concatenate(gaps), np.vstack(rows)
-    offsets = np.append(np.flatnonzero(gap == Gap.DOCUMENT), len(gap))
-    reading = Reading(np.zeros(sum(map(len, values)), np.int64), clues, gap, offsets)
-    return Joined(Evidence(reading, clues, np.vstack(values)), np.vstack(targets))
+    return Joined(_end_to_end(parts), np.vstack(targets))
 
 
 def fit_window(joined: Joined, window: Window, choices: list[str]) -> Window:
@@ -142,13 +134,21 @@ def fit_window(joined: Joined, window: Window, choices: list[str]) -> Window:
 
 def fit_chain(joined: Joined) -> Chain:
     reading = joined.evidence.reading
-    sentences = joined.evidence.of_stretches(reading.sentence_offsets)
+    sentences = Sentences.of(joined.evidence, reading.run_offsets)
     targets = joined.targets[reading.sentence_offsets[:-1]]
-    alone = fit_scale(sentences, targets)
-    chains = [Chain(alone * factor, switch) for factor in (0.6, 0.8, 1, 1.25) for switch in (0.1, 0.2, 0.35)]
-    return min(
-        chains, key=lambda chain: log_loss(chain.probabilities(sentences, reading.run_offsets), targets)
-    )
+    alone = fit_scale(sentences.evidence, targets)
+    chains = starmap(Chain, product((0.6 * alone, 0.8 * alone, alone), (0.25, 0.5, 1, 2), (0, 15)))
+    return min(chains, key=lambda chain: log_loss(chain.probabilities(sentences), targets))
+
+
+def _end_to_end(parts: list[Evidence]) -> Evidence:
+    """Readings of one sample as one, although each has weights of its own."""
+    gap = np.concatenate([part.reading.gap for part in parts])
+    clues = np.vstack([part.reading.clues for part in parts])
+    offsets = np.append(np.flatnonzero(gap == Gap.DOCUMENT), len(gap))
+    values = np.vstack([part.values[part.rows.ravel()] for part in parts])
+    rows = np.arange(clues.size, dtype=np.int32).reshape(clues.shape)
+    return Evidence(Reading(parts[0].reading.keys, clues, gap, offsets), rows, values)
 
 
 def _curve_fit(joined: Joined, window: Window) -> tuple[float, float]:

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from conceito.config.domains import DomainSettings
+from conceito.domains.chain import Sentences
 from conceito.domains.curves import local_relevance
 from conceito.domains.model import UNKNOWN, Calibration, Rule, rule_from_json
 from conceito.domains.passages import NO_DOMAIN, Verdicts, deciding_words, find_passages, token_bounds
@@ -122,9 +123,8 @@ class Labeller:
         offsets, runs = evidence.reading.sentence_offsets, evidence.reading.run_offsets
         if isinstance(self.rule, Calibration) and self.settings.passages == "chain":
             for span in spans(runs, CELLS // 8 // evidence.domains):
-                first, last = runs[span][[0, -1]]
-                sums = evidence.of_stretches(offsets[first : last + 1])
-                yield np.arange(first, last), self.rule.chain.probabilities(sums, runs[span] - first)
+                sentences = np.arange(*runs[span][[0, -1]])
+                yield sentences, self.rule.chain.probabilities(Sentences.of(evidence, runs[span]))
             return
         for words, relevance in local_relevance(evidence, self.rule.window):
             sentences, starts = np.unique(np.searchsorted(offsets, words, "right") - 1, return_index=True)

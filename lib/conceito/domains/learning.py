@@ -16,19 +16,20 @@ from conceito.domains.curves import Window, whole_curves
 from conceito.domains.earlier import Mixture, Threshold
 from conceito.domains.examples import choose_examples, example_curves
 from conceito.domains.fitting import calibrate, hold_out, starting_window
-from conceito.domains.model import UNFITTED, USUAL_WINDOW, Rule, rule_to_json
-from conceito.domains.reading import term_keys
-from conceito.domains.samples import Sample
+from conceito.domains.model import EARLIER_WIDTH, UNFITTED, USUAL_WINDOW, Rule, rule_to_json
+from conceito.domains.reading import TokenReading, term_keys
+from conceito.domains.samples import PIECES, Sample, pack
 from conceito.domains.source import Source
 from conceito.domains.tfc import as_table, as_weights
 from conceito.domains.weights import CELLS, Weights
 from conceito.errors import UserError
+from conceito.spark.frames import collect
 from conceito.tables.domains import DOMAIN_CURVES, DOMAIN_PHRASES, DOMAIN_SENSES, DOMAIN_TERMS, DOMAIN_WEIGHTS
 from conceito.text.arrays import to_numpy
 from conceito.text.blocks import Block
 from conceito.text.mentions import Mentions
 
-_EARLIER_WIDTH = 50  # c
+_REFERENCE_WORDS, _REFERENCE_PIECE_WORDS = 200_000, 400
 _NEAR_BEST, _MOST_PER_CONCEPT = 0.6, 3
 
 
@@ -59,7 +60,7 @@ def learn(
     theme_labels: Sequence[str] | None,
     documents: int,
 ) -> Learnt:
-    """`theme_of_term` is given only for a corpus without labels. It holds positions in `theme_labels`, or -1."""
+    """`theme_of_term` is given only for a corpus without labels. It indexes `theme_labels`, or is -1."""
     senses = read_senses(settings)
     source = Source(blocks, locate, terms["term"].combine_chunks(), documents)
     if senses is not None and settings.method in ("vector", "mixture"):
@@ -161,14 +162,22 @@ def _from_lexicon(source: Source, senses: pa.Table, settings: DomainSettings) ->
     vector = settings.method == "vector"
     relevance, lemmas = (lexicon.word_vectors if vector else lexicon.word_relevance)(senses, names)
     weights = as_weights(relevance, term_keys(lemmas))
-    window = starting_window(settings, Window("fixed" if vector else "gaussian", _EARLIER_WIDTH))
-    sample = Sample.unpack(
-        themes.sample_pieces(source, sparse.csr_array((0, len(source.phrases)))), len(names)
-    )
-    reference = sample.reading.select(np.flatnonzero(sample.reading.offsets[:-1] < CELLS // len(names)))
+    window = starting_window(settings, Window("fixed" if vector else "gaussian", EARLIER_WIDTH))
+    sample = Sample.unpack(_reference_pieces(source, CELLS // len(names)), len(names))
     # Neighbours' scores are nearly the same, so every few words will do.
-    rule = (Threshold if vector else Mixture).fit(
-        window, whole_curves(weights.weigh(reference), window)[::10]
-    )
+    reference = whole_curves(weights.weigh(sample.reading), window)[::10]
+    rule = (Threshold if vector else Mixture).fit(window, reference if len(reference) else weights.values)
     facts = {"source": "lexicon", "method": settings.method}
     return _Model(names, as_table(relevance, names, lemmas), weights, rule, choose_examples(sample), facts)
+
+
+def _reference_pieces(source: Source, most_words: int) -> pa.Table:
+    """A sample of the corpus, as the reference that the earlier methods compare a text with."""
+    pieces = min(most_words, _REFERENCE_WORDS) // _REFERENCE_PIECE_WORDS
+    each = source.pieces_each(pieces)
+
+    def sample_block(block: Block, _: Mentions, reading: TokenReading) -> pa.Table:
+        starts, lengths = reading.first_pieces(_REFERENCE_PIECE_WORDS, each)
+        return pack(block.tokens, reading, starts, lengths, sparse.csr_array((len(starts), 1)))
+
+    return collect(source.map(sample_block, PIECES, about=pieces))

@@ -68,7 +68,7 @@ def usage(senses: pa.Table) -> np.ndarray:
 
 
 def word_vectors(senses: pa.Table, domains: list[str]) -> tuple[sparse.csr_array, pa.StringArray]:
-    """The vector method's (domains, lemmas) lengths: 1 for each sense's domains, by the sense's share of use."""
+    """The vector method's (domains, lemmas) lengths: 1 for each sense's domains, times its share of use."""
     return _mean_over_senses(senses, sense_domains(senses, domains), usage(senses))
 
 

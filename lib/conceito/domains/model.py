@@ -14,7 +14,8 @@ from conceito.domains.probabilities import softmax
 
 UNKNOWN = "unknown"
 # About what is fitted on news. It serves where there are no labels to fit on.
-USUAL_WINDOW = Window("damped", 16, 16, 16)
+USUAL_WINDOW = Window("damped", 32, 16, 64)
+EARLIER_WIDTH = 50  # c, in the vector method and the Gaussian mixture
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Calibration:
         return softmax(evidence * (self.text_scale / np.maximum(words, 1) ** self.length_power)[:, None])
 
 
-UNFITTED = Calibration(USUAL_WINDOW, 1, Chain(1, 0.2), 1, 0.5)
+UNFITTED = Calibration(USUAL_WINDOW, 1, Chain(1, 0.5, 0), 1, 0.5)
 
 Rule = Calibration | Threshold | Mixture
 _RULES = {"calibration": Calibration, "threshold": Threshold, "mixture": Mixture}

@@ -88,10 +88,9 @@ def _lines(curves: _Curves) -> list[str]:
     for colour, values in zip(_COLOURS, curves.probabilities[shown].T, strict=False):
         y = _y(np.pad(values, 1, mode="edge"))
         points = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(x, y, strict=True))
-        parts += [
-            f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2.5" stroke-linejoin="round"/>',
-            f'<polygon points="{_LEFT},{_BOTTOM} {points} {_RIGHT},{_BOTTOM}" fill="{colour}" opacity=".09"/>',
-        ]
+        area = f"{_LEFT},{_BOTTOM} {points} {_RIGHT},{_BOTTOM}"
+        parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2.5"/>')
+        parts.append(f'<polygon points="{area}" fill="{colour}" opacity=".09"/>')
     return parts[::-1]  # the highest curve on top
 
 
@@ -135,7 +134,8 @@ def _page(height: int, parts: list[str]) -> str:
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
         f'height="{height}" role="img" aria-label="The probability of each domain along the text" '
-        'font-family="Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif" font-size="12">'
+        'stroke-linejoin="round" font-family="Helvetica, Arial, Liberation Sans, DejaVu Sans, sans-serif" '
+        'font-size="12">'
     )
     background = f'<rect width="{_WIDTH}" height="{height}" rx="8" fill="#fff"/>'
     return "\n".join([opening, background, *parts, "</svg>\n"])

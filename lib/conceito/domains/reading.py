@@ -61,12 +61,18 @@ class Reading:
         """(runs + 1,) in sentences. A *run* is a text, or as much of a long one as is worked on at once."""
         return _cut(np.searchsorted(self.sentence_offsets, self.offsets), _LONGEST_RUN)
 
-    def piece_offsets(self, words: int) -> np.ndarray:
-        """(pieces + 1,) in words: the texts, cut at the first sentence after every so many words."""
+    def pieces(self, words: int) -> tuple[np.ndarray, np.ndarray]:
+        """The starts and lengths of the texts, cut at the first sentence after every so many words."""
         starts = self.sentence_offsets[:-1]
         position = self.position[starts]
-        opens = (position == 0) | (np.diff(position // words, prepend=0) > 0)
-        return np.append(starts[opens], len(self))
+        starts = starts[(position == 0) | (np.diff(position // words, prepend=0) > 0)]
+        return starts, np.diff(starts, append=len(self))
+
+    def first_pieces(self, words: int, each: int) -> tuple[np.ndarray, np.ndarray]:
+        """Like `pieces`, but only so many of each text."""
+        starts, lengths = self.pieces(words)
+        early = self.position[starts] < each * words
+        return starts[early], lengths[early]
 
     def stretches(self, starts: np.ndarray, lengths: np.ndarray) -> Reading:
         """These stretches of words, each as a text of its own."""

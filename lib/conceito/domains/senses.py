@@ -14,6 +14,7 @@ from conceito.text.arrays import offsets_of, owners, ranges, to_numpy
 from conceito.text.tokens import Tag, Tokens
 
 _ANY_TAG = -1
+_FLOOR = 0.005  # a sense is also used outside its domains
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ class SensePicker:
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Which of these occurrences of words are ambiguous, their best senses, and those senses' shares.
 
-        A sense scores its use times the mean probability of its domains. A general sense, or one whose
-        domains have no curve, takes the probability that any domain has when nothing is known.
+        A sense scores its use times the root of its domains' mean probability. A general sense, or one
+        whose domains have no curve, takes the probability that any domain has when nothing is known.
         """
         counts = np.diff(candidates.offsets)[word]
         ambiguous = np.flatnonzero(counts > 1)
@@ -73,6 +74,6 @@ class SensePicker:
         domains, owner = np.diff(members.indptr), owners(members.indptr)
         totals = np.bincount(owner, probabilities[ambiguous[occurrence[owner]], members.indices], len(sense))
         fit = np.where(domains > 0, totals / np.maximum(domains, 1), 1 / probabilities.shape[1])
-        scores = self.usage[sense] * fit
+        scores = self.usage[sense] * np.sqrt(fit + _FLOOR)
         best = np.lexsort((-scores, occurrence))[offsets[:-1]]
         return ambiguous, sense[best], scores[best] / np.bincount(occurrence, scores)

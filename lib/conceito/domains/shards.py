@@ -50,10 +50,10 @@ def train(source: Source, labels: Labels, settings: DomainSettings) -> Trained:
     shards = min(int(slices.max()), _MOST_SHARDS) if settings.method == "discriminative" else 1
 
     def deal_block(block: Block, _: Mentions, reading: TokenReading) -> pa.Table:
-        offsets = reading.piece_offsets(PIECE_WORDS)
-        members = labels.members(block.labels)[reading.text[offsets[:-1]]]
+        starts, lengths = reading.pieces(PIECE_WORDS)
+        members = labels.members(block.labels)[reading.text[starts]]
         labelled = np.flatnonzero(np.diff(members.indptr))
-        pieces = pack(block.tokens, reading, offsets[labelled], np.diff(offsets)[labelled], members[labelled])
+        pieces = pack(block.tokens, reading, starts[labelled], lengths[labelled], members[labelled])
         return deal(pieces, slices, shards)
 
     def train_partition(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
@@ -75,7 +75,7 @@ def train(source: Source, labels: Labels, settings: DomainSettings) -> Trained:
 
 
 def count_slices(words: np.ndarray) -> np.ndarray:
-    """(domains,) the parts that each domain's text is dealt into. A small domain goes whole to every shard."""
+    """(domains,) the parts that each domain's text is dealt into. A small one goes whole to every shard."""
     needed = np.ceil(np.minimum(words.sum(), words * len(words)) / SHARD_WORDS)
     return np.maximum(needed, 1).astype(np.int64)
 

@@ -21,6 +21,10 @@ class Source:
     phrases: pa.StringArray  # the terms that the mentions refer to
     documents: int
 
+    def pieces_each(self, pieces: int) -> int:
+        """How many pieces each document of a sample must give, for about so many in all."""
+        return max(1, pieces // max(self.documents, 1))
+
     def map(
         self,
         function: Callable[[Block, Mentions, TokenReading], pa.Table],

@@ -13,7 +13,7 @@ from conceito.domains.source import Source
 from conceito.domains.tfc import affinities, as_weights, term_counts, unit_rows
 from conceito.domains.weights import Weights
 from conceito.spark.frames import collect
-from conceito.text.arrays import owners, to_numpy
+from conceito.text.arrays import offsets_of, owners, ranges, to_numpy
 from conceito.text.blocks import Block
 from conceito.text.mentions import Mentions
 
@@ -31,17 +31,15 @@ def theme_vectors(terms: pa.Table, theme_of_term: np.ndarray, themes: int) -> sp
 
 def sample_pieces(source: Source, themes: sparse.csr_array) -> pa.Table:
     """About _PIECES pieces, with their nearest `themes` as their domains, and the `terms` that they hold."""
-    pieces_each = max(1, _PIECES // max(source.documents, 1))
+    pieces_each = source.pieces_each(_PIECES)
 
     def sample_block(block: Block, mentions: Mentions, reading: TokenReading) -> pa.Table:
-        offsets = reading.piece_offsets(_PIECE_WORDS)
-        chosen = np.flatnonzero(reading.position[offsets[:-1]] < pieces_each * _PIECE_WORDS)
-        starts, lengths = offsets[chosen], np.diff(offsets)[chosen]
-        # A mention on closing punctuation belongs to the word before it.
-        word = np.searchsorted(reading.token, mentions.head, "right") - 1
-        cells = (owners(offsets)[word[word >= 0]], mentions.term[word >= 0])
-        counts = sparse.csr_array((np.ones(len(cells[0])), cells), (len(offsets) - 1, themes.shape[1]))
-        pieces = pack(block.tokens, reading, starts, lengths, nearest_themes(counts[chosen], themes))
+        starts, lengths = reading.first_pieces(_PIECE_WORDS, pieces_each)
+        piece_of = np.full(len(block.tokens), len(starts))  # the other tokens go to a row that is dropped
+        piece_of[reading.token[ranges(starts, lengths)]] = owners(offsets_of(lengths))
+        cells = (piece_of[mentions.head], mentions.term)
+        counts = sparse.csr_array((np.ones(len(mentions)), cells), (len(starts) + 1, themes.shape[1]))[:-1]
+        pieces = pack(block.tokens, reading, starts, lengths, nearest_themes(counts, themes))
         held = term_counts(reading.stretches(starts, lengths))
         return pieces.append_column(
             "terms", pa.LargeListArray.from_arrays(held.indptr, reading.names.take(held.indices))
