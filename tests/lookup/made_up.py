@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from conceito.lookup.thesaurus import Read
+from conceito.lookup.vocabulary import Read
 from conceito.tables import concepts, corpus, domains, relations, terms
 from conceito.tables.declare import Table
 

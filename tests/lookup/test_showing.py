@@ -24,7 +24,7 @@ def test_the_summary_accounts_for_every_document_and_shows_the_best_concepts():
     assert "Documents 1,100 read = 1,090 used + 10 rejected" in lines
     assert "Rejected empty text (4); duplicate (3); another language (2); other reasons (1)" in lines
     assert "Since last run 5 added, 2 changed, 1 deleted, 1,083 unchanged" in lines
-    assert lines[lines.index("Best concepts") + 1] == "goleiro zagueiro, guarda-redes +1"
+    assert lines[lines.index("Best concepts") + 1] == "goleiro zagueiro, guarda-redes, jogador"
     assert "Warning: Some documents are very short." in lines
 
 

@@ -18,11 +18,11 @@ from conceito.errors import UserError
 from conceito.lookup.entries import Entry, Example
 from conceito.lookup.index import Index
 from conceito.lookup.spelling import printable, variants
-from conceito.lookup.thesaurus import Read, Thesaurus
+from conceito.lookup.vocabulary import Read, Vocabulary
 
 Manifest = dict[str, Any]
 
-_CONCEPTS, _MEMBERS, _REASONS, _DOMAINS, _LISTED = 10, 7, 3, 8, 15
+_CONCEPTS, _MEMBERS, _REASONS, _DOMAINS, _LISTED = 10, 6, 3, 8, 15
 _ACCENT = "bold cyan"
 
 
@@ -39,9 +39,9 @@ def show_summary(console: Console, manifest: Manifest, read: Read) -> None:
         "Domains": _domains(manifest["domains"]),
     }
     console.print(_facts(facts))
-    thesaurus = Thesaurus(read)
-    if thesaurus.concepts:
-        _section(console, "Best concepts", _best_concepts(thesaurus))
+    vocabulary = Vocabulary(read)
+    if vocabulary.concepts:
+        _section(console, "Best concepts", _best_concepts(vocabulary))
     if manifest["warnings"]:
         console.print()
     for warning in manifest["warnings"]:
@@ -112,16 +112,15 @@ def _domains(domains: dict[str, Any]) -> Text | None:
     return _listed(domains["domains"], _DOMAINS)
 
 
-def _best_concepts(thesaurus: Thesaurus) -> Table:
+def _best_concepts(vocabulary: Vocabulary) -> Table:
     table = Table.grid(
         Column(style=_ACCENT, max_width=28, overflow="fold"), Column(overflow="fold"), padding=(0, 2)
     )
-    for concept in list(thesaurus.concepts.values())[:_CONCEPTS]:
-        members = thesaurus.members.get(concept["concept_id"], [])
-        others = [member for member in members if thesaurus.label(member["term"]) != concept["label"]]
-        core = sum(member["core"] for member in others)
-        labels = [thesaurus.label(member["term"]) for member in others]
-        table.add_row(_text(concept["label"]), _listed(labels, min(core or _MEMBERS, _MEMBERS)))
+    for concept in list(vocabulary.concepts.values())[:_CONCEPTS]:
+        members = vocabulary.members.get(concept["concept_id"], [])
+        labels = [_text(vocabulary.label(each["term"]), "" if each["core"] else "dim") for each in members]
+        name = _text(concept["label"])
+        table.add_row(name, _joined([label for label in labels if label.plain != name.plain], _MEMBERS))
     return table
 
 
@@ -167,9 +166,12 @@ def _section(console: Console, title: str, body: RenderableType) -> None:
 
 
 def _listed(labels: Iterable[str], most: int = _LISTED) -> Text:
-    every = list(labels)
-    listed = _text(", ".join(every[:most]))
-    return listed.append(f" +{len(every) - most:,}", "dim") if len(every) > most else listed
+    return _joined([_text(label) for label in labels], most)
+
+
+def _joined(labels: list[Text], most: int) -> Text:
+    joined = Text(", ").join(labels[:most])
+    return joined.append(f" +{len(labels) - most:,}", "dim") if len(labels) > most else joined
 
 
 def _amount(count: int, noun: str) -> str:

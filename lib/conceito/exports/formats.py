@@ -3,28 +3,28 @@
 from typing import Any
 
 from conceito.errors import UserError
-from conceito.lookup.thesaurus import Read, Thesaurus
+from conceito.lookup.vocabulary import Read, Vocabulary
 
 FORMATS = ("skos", "tbx", "synonyms", "xlsx")
 
 
 def export(format: str, manifest: dict[str, Any], read: Read, base_uri: str | None = None) -> bytes:
     """The file's content. `base_uri` starts the URIs of SKOS; the other formats have none."""
-    thesaurus = Thesaurus(read)
+    vocabulary = Vocabulary(read)
     if format == "skos":
         from conceito.exports.skos import skos
 
-        return skos(thesaurus, manifest, base_uri)
+        return skos(vocabulary, manifest, base_uri)
     if format == "tbx":
         from conceito.exports.tbx import tbx
 
-        return tbx(thesaurus, manifest)
+        return tbx(vocabulary, manifest)
     if format == "synonyms":
         from conceito.exports.synonyms import synonyms
 
-        return synonyms(thesaurus, manifest)
+        return synonyms(vocabulary, manifest)
     if format == "xlsx":
         from conceito.exports.xlsx import xlsx
 
-        return xlsx(thesaurus, manifest)
+        return xlsx(vocabulary, manifest)
     raise UserError(f"There is no export format '{format}'. Choose one of: {', '.join(FORMATS)}.")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from conceito.lookup.spelling import printable
-from conceito.lookup.thesaurus import Thesaurus
+from conceito.lookup.vocabulary import Vocabulary
 
 
 @dataclass(eq=False)
@@ -26,14 +26,14 @@ class Meaning:
         return reached
 
 
-def find_meanings(thesaurus: Thesaurus) -> dict[str, Meaning]:
+def find_meanings(vocabulary: Vocabulary) -> dict[str, Meaning]:
     """Each term's meaning, the best terms first.
 
     Synonymy is not passed along a chain: two long forms of one acronym remain two meanings.
     """
     meanings: dict[str, Meaning] = {}
-    for term, row in thesaurus.terms.items():
-        synonyms = thesaurus.linked(term, "synonym")
+    for term, row in vocabulary.terms.items():
+        synonyms = vocabulary.linked(term, "synonym")
         earlier = (meanings[synonym] for synonym in synonyms if synonym in meanings)
         fitting = (meaning for meaning in earlier if set(meaning.terms) <= set(synonyms))
         meanings[term] = next(fitting, None) or Meaning(row["term_id"], [])
@@ -41,16 +41,16 @@ def find_meanings(thesaurus: Thesaurus) -> dict[str, Meaning]:
     return meanings
 
 
-def linked_meanings(thesaurus: Thesaurus) -> list[Meaning]:
+def linked_meanings(vocabulary: Vocabulary) -> list[Meaning]:
     """Each meaning once, with its links.
 
     Joining synonyms can close a cycle, which loses its least sure link; or put two related terms on one
     line of the hierarchy, which then stands for their link.
     """
-    meanings = find_meanings(thesaurus)
+    meanings = find_meanings(vocabulary)
 
     def pairs(kind: str) -> Iterable[tuple[Meaning, Meaning]]:
-        rows = (row for row in thesaurus.relations if row["kind"] == kind)
+        rows = (row for row in vocabulary.relations if row["kind"] == kind)
         return dict.fromkeys((meanings[row["source"]], meanings[row["target"]]) for row in rows)
 
     for narrower, broader in pairs("broader"):
@@ -63,12 +63,12 @@ def linked_meanings(thesaurus: Thesaurus) -> list[Meaning]:
     return list(dict.fromkeys(meanings.values()))
 
 
-def spellings(thesaurus: Thesaurus, terms: Iterable[str]) -> list[str]:
+def spellings(vocabulary: Vocabulary, terms: Iterable[str]) -> list[str]:
     """These terms' labels and variants, once each and fit for any file. The first term's label leads."""
-    return list(dict.fromkeys(printable(each) for term in terms for each in thesaurus.spellings(term)))
+    return list(dict.fromkeys(printable(each) for term in terms for each in vocabulary.spellings(term)))
 
 
-def names(thesaurus: Thesaurus, meaning: Meaning) -> list[str]:
+def names(vocabulary: Vocabulary, meaning: Meaning) -> list[str]:
     """A meaning's terms, then the synonyms of them all that belong to another meaning too."""
-    first, *others = (thesaurus.linked(term, "synonym") for term in meaning.terms)
+    first, *others = (vocabulary.linked(term, "synonym") for term in meaning.terms)
     return meaning.terms + [synonym for synonym in first if all(synonym in each for each in others)]

@@ -10,18 +10,18 @@ from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URI
 from conceito.errors import UserError
 from conceito.exports.meanings import Meaning, linked_meanings, names, spellings
 from conceito.lookup.spelling import printable
-from conceito.lookup.thesaurus import Thesaurus
+from conceito.lookup.vocabulary import Vocabulary
 
 Triple = tuple[URIRef, URIRef, URIRef | Literal]
 
 _ABSOLUTE_URI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]+')
 
 
-def skos(thesaurus: Thesaurus, manifest: dict[str, Any], base_uri: str | None) -> bytes:
+def skos(vocabulary: Vocabulary, manifest: dict[str, Any], base_uri: str | None) -> bytes:
     language = manifest["language"].replace("_", "-")
     base = _namespace(base_uri or f"urn:conceito:{language}:")
-    meanings = linked_meanings(thesaurus)
-    writer = _Writer(thesaurus, base, language)
+    meanings = linked_meanings(vocabulary)
+    writer = _Writer(vocabulary, base, language)
     # The default store also keeps named graphs, which takes longer.
     graph = Graph(store="SimpleMemory")
     graph.bind("", base)
@@ -42,8 +42,8 @@ def _namespace(base_uri: str) -> Namespace:
 
 
 class _Writer:
-    def __init__(self, thesaurus: Thesaurus, base: Namespace, language: str) -> None:
-        self._thesaurus, self._base, self._language = thesaurus, base, language
+    def __init__(self, vocabulary: Vocabulary, base: Namespace, language: str) -> None:
+        self._vocabulary, self._base, self._language = vocabulary, base, language
         self._scheme = base["scheme"]
 
     def scheme(self, manifest: dict[str, Any]) -> Iterator[Triple]:
@@ -54,18 +54,18 @@ class _Writer:
         yield self._scheme, OWL.versionInfo, Literal(manifest["run"])
 
     def concept(self, meaning: Meaning) -> Iterator[Triple]:
-        thesaurus, subject = self._thesaurus, self._uri("term", meaning.id)
-        preferred, *alternatives = spellings(thesaurus, names(thesaurus, meaning))
+        vocabulary, subject = self._vocabulary, self._uri("term", meaning.id)
+        preferred, *alternatives = spellings(vocabulary, names(vocabulary, meaning))
         yield subject, RDF.type, SKOS.Concept
         yield subject, SKOS.inScheme, self._scheme
         yield subject, SKOS.prefLabel, self._text(preferred)
         for alternative in alternatives:
             yield subject, SKOS.altLabel, self._text(alternative)
-        for example in thesaurus.examples.get(meaning.terms[0], [])[:1]:
+        for example in vocabulary.examples.get(meaning.terms[0], [])[:1]:
             yield subject, SKOS.example, self._text(example["sentence"])
         # Every term keeps its URI, whichever of the synonyms ranks best in this run.
         for synonym in meaning.terms[1:]:
-            yield self._uri("term", thesaurus.terms[synonym]["term_id"]), OWL.sameAs, subject
+            yield self._uri("term", vocabulary.terms[synonym]["term_id"]), OWL.sameAs, subject
         for broader in meaning.broader:
             yield subject, SKOS.broader, self._uri("term", broader.id)
             yield self._uri("term", broader.id), SKOS.narrower, subject
@@ -77,20 +77,20 @@ class _Writer:
 
     def collections(self, meanings: list[Meaning]) -> Iterator[Triple]:
         """Members are alike, but are neither synonyms nor kinds of their label, so they form no hierarchy."""
-        thesaurus = self._thesaurus
-        for kind, rows in (("theme", thesaurus.themes), ("concept", thesaurus.concepts)):
+        vocabulary = self._vocabulary
+        for kind, rows in (("theme", vocabulary.themes), ("concept", vocabulary.concepts)):
             for number, row in rows.items():
                 yield self._uri(kind, number), RDF.type, SKOS.Collection
                 yield self._uri(kind, number), SKOS.inScheme, self._scheme
                 yield self._uri(kind, number), SKOS.prefLabel, self._text(row["label"])
-        for number, row in thesaurus.concepts.items():
-            if row["theme_id"] in thesaurus.themes:
+        for number, row in vocabulary.concepts.items():
+            if row["theme_id"] in vocabulary.themes:
                 yield self._uri("theme", row["theme_id"]), SKOS.member, self._uri("concept", number)
         for meaning in meanings:
-            for concept in filter(None, map(thesaurus.concept_of, meaning.terms)):
+            for concept in filter(None, map(vocabulary.concept_of, meaning.terms)):
                 yield self._uri("concept", concept["concept_id"]), SKOS.member, self._uri("term", meaning.id)
         # SKOS forbids broader and related between collections.
-        for link in thesaurus.concept_relations:
+        for link in vocabulary.concept_relations:
             yield self._uri("concept", link["source"]), RDFS.seeAlso, self._uri("concept", link["target"])
 
     def _uri(self, kind: str, number: int) -> URIRef:

@@ -5,13 +5,13 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from conceito.exports.meanings import Meaning, linked_meanings, names
 from conceito.lookup.spelling import printable
-from conceito.lookup.thesaurus import Thesaurus
+from conceito.lookup.vocabulary import Vocabulary
 
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd">\n'
 _PARTS_OF_SPEECH = {"noun": "noun", "name": "properNoun", "adjective": "adjective"}
 
 
-def tbx(thesaurus: Thesaurus, manifest: dict[str, Any]) -> bytes:
+def tbx(vocabulary: Vocabulary, manifest: dict[str, Any]) -> bytes:
     language = {"xml:lang": manifest["language"].replace("_", "-")}
     root = Element("martif", {"type": "TBX", **language})
     header = SubElement(root, "martifHeader")
@@ -19,36 +19,36 @@ def tbx(thesaurus: Thesaurus, manifest: dict[str, Any]) -> bytes:
     _add(source, "p", f"conceito {manifest['version']}, run {manifest['run']}")
     _add(SubElement(header, "encodingDesc"), "p", "TBXXCSV02.xcs", type="XCSURI")
     body = SubElement(SubElement(root, "text"), "body")
-    body.extend([_entry(thesaurus, meaning, language) for meaning in linked_meanings(thesaurus)])
+    body.extend([_entry(vocabulary, meaning, language) for meaning in linked_meanings(vocabulary)])
     indent(root)
     return f"{_PROLOGUE}{tostring(root, 'unicode')}\n".encode()
 
 
-def _entry(thesaurus: Thesaurus, meaning: Meaning, language: dict[str, str]) -> Element:
+def _entry(vocabulary: Vocabulary, meaning: Meaning, language: dict[str, str]) -> Element:
     preferred = meaning.terms[0]
     entry = Element("termEntry", id=_id(meaning))
-    if theme := thesaurus.theme_of(thesaurus.concept_of(preferred)):
+    if theme := vocabulary.theme_of(vocabulary.concept_of(preferred)):
         _add(entry, "descrip", theme, type="subjectField")
     for kind, others in (
         ("superordinateConceptGeneric", meaning.broader),
         ("relatedConcept", meaning.related),
     ):
         for other in others:
-            _add(entry, "descrip", thesaurus.label(other.terms[0]), type=kind, target=_id(other))
+            _add(entry, "descrip", vocabulary.label(other.terms[0]), type=kind, target=_id(other))
     terms = SubElement(entry, "langSet", language)
-    for term in names(thesaurus, meaning):
-        terms.append(_term(thesaurus, term, "preferred" if term == preferred else "admitted"))
+    for term in names(vocabulary, meaning):
+        terms.append(_term(vocabulary, term, "preferred" if term == preferred else "admitted"))
     return entry
 
 
-def _term(thesaurus: Thesaurus, term: str, status: str) -> Element:
+def _term(vocabulary: Vocabulary, term: str, status: str) -> Element:
     """A termbase lists base forms, so the inflected ones go in a note."""
-    label, *variants = thesaurus.spellings(term)
+    label, *variants = vocabulary.spellings(term)
     group = Element("tig")
     _add(group, "term", label)
-    _add(group, "termNote", _PARTS_OF_SPEECH[thesaurus.terms[term]["kind"]], type="partOfSpeech")
+    _add(group, "termNote", _PARTS_OF_SPEECH[vocabulary.terms[term]["kind"]], type="partOfSpeech")
     _add(group, "termNote", f"{status}Term-admn-sts", type="administrativeStatus")
-    for example in thesaurus.examples.get(term, [])[:1]:
+    for example in vocabulary.examples.get(term, [])[:1]:
         context = SubElement(group, "descripGrp")
         _add(context, "descrip", example["sentence"], type="context")
         _add(context, "admin", example["id"], type="source")

@@ -9,7 +9,7 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from conceito.lookup.spelling import printable
-from conceito.lookup.thesaurus import Thesaurus
+from conceito.lookup.vocabulary import Vocabulary
 
 Cells = dict[str, str | float | None]
 
@@ -46,29 +46,29 @@ _LINKS = {"Term": 32, "Link": 18, "Other term": 32, "Confidence": 13, "Evidence"
 _LINK_NAMES = {"broader": "is a kind of", "synonym": "is a synonym of", "related": "is related to"}
 
 
-def xlsx(thesaurus: Thesaurus, manifest: dict[str, Any]) -> bytes:
+def xlsx(vocabulary: Vocabulary, manifest: dict[str, Any]) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as book:
         created = datetime.fromisoformat(manifest["created"])
         book.set_properties({"title": f"conceito run {manifest['run']}", "created": created})
-        _add_sheet(book, "Terms", _TERMS, _terms(thesaurus))
-        _add_sheet(book, "Concepts", _CONCEPTS, _concepts(thesaurus))
-        _add_sheet(book, "Links", _LINKS, _links(thesaurus))
+        _add_sheet(book, "Terms", _TERMS, _terms(vocabulary))
+        _add_sheet(book, "Concepts", _CONCEPTS, _concepts(vocabulary))
+        _add_sheet(book, "Links", _LINKS, _links(vocabulary))
     return file.getvalue()
 
 
-def _terms(thesaurus: Thesaurus) -> Iterator[Cells]:
-    for term, row in thesaurus.terms.items():
-        concept, examples = thesaurus.concept_of(term), thesaurus.examples.get(term)
+def _terms(vocabulary: Vocabulary) -> Iterator[Cells]:
+    for term, row in vocabulary.terms.items():
+        concept, examples = vocabulary.concept_of(term), vocabulary.examples.get(term)
         yield {
             "Rank": row["rank"],
             "Term": row["label"],
-            "Variants": "; ".join(thesaurus.spellings(term)[1:]),
+            "Variants": "; ".join(vocabulary.spellings(term)[1:]),
             "Concept": concept["label"] if concept else None,
-            "Core": "yes" if concept and thesaurus.memberships[term]["core"] else None,
-            "Theme": thesaurus.theme_of(concept),
-            "Synonyms": _labels(thesaurus, thesaurus.linked(term, "synonym")),
-            "Broader": _labels(thesaurus, thesaurus.linked(term, "broader")),
+            "Core": "yes" if concept and vocabulary.memberships[term]["core"] else None,
+            "Theme": vocabulary.theme_of(concept),
+            "Synonyms": _labels(vocabulary, vocabulary.linked(term, "synonym")),
+            "Broader": _labels(vocabulary, vocabulary.linked(term, "broader")),
             "Frequency": row["frequency"],
             "Documents": row["document_frequency"],
             "Score": row["score"],
@@ -80,34 +80,34 @@ def _terms(thesaurus: Thesaurus) -> Iterator[Cells]:
         }
 
 
-def _concepts(thesaurus: Thesaurus) -> Iterator[Cells]:
-    for concept_id, row in thesaurus.concepts.items():
-        members = thesaurus.members.get(concept_id, [])
+def _concepts(vocabulary: Vocabulary) -> Iterator[Cells]:
+    for concept_id, row in vocabulary.concepts.items():
+        members = vocabulary.members.get(concept_id, [])
         yield {
             "Concept": row["label"],
-            "Theme": thesaurus.theme_of(row),
+            "Theme": vocabulary.theme_of(row),
             "Size": row["size"],
             "Cohesion": row["cohesion"],
             "Separation": row["separation"],
-            "Core members": _labels(thesaurus, (each["term"] for each in members if each["core"])),
-            "Other members": _labels(thesaurus, (each["term"] for each in members if not each["core"])),
+            "Core members": _labels(vocabulary, (each["term"] for each in members if each["core"])),
+            "Other members": _labels(vocabulary, (each["term"] for each in members if not each["core"])),
             "Concept id": str(concept_id),
         }
 
 
-def _links(thesaurus: Thesaurus) -> Iterator[Cells]:
-    for row in thesaurus.relations:
+def _links(vocabulary: Vocabulary) -> Iterator[Cells]:
+    for row in vocabulary.relations:
         yield {
-            "Term": thesaurus.label(row["source"]),
+            "Term": vocabulary.label(row["source"]),
             "Link": _LINK_NAMES[row["kind"]],
-            "Other term": thesaurus.label(row["target"]),
+            "Other term": vocabulary.label(row["target"]),
             "Confidence": row["confidence"],
             "Evidence": row["evidence"],
         }
 
 
-def _labels(thesaurus: Thesaurus, terms: Iterable[str]) -> str:
-    return "; ".join(map(thesaurus.label, terms))
+def _labels(vocabulary: Vocabulary, terms: Iterable[str]) -> str:
+    return "; ".join(map(vocabulary.label, terms))
 
 
 def _add_sheet(book: Workbook, name: str, widths: dict[str, int], rows: Iterable[Cells]) -> None:

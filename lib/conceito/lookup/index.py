@@ -8,7 +8,7 @@ from functools import cached_property
 
 from conceito.lookup.entries import Entry, Example, Expansion, Scores
 from conceito.lookup.spelling import composed, loose, only_lacks_accents, unaccented
-from conceito.lookup.thesaurus import Read, Thesaurus
+from conceito.lookup.vocabulary import Read, Vocabulary
 
 _SUGGESTIONS = 5
 _NEAR = 0.75  # difflib's ratio for one wrong letter in four
@@ -19,7 +19,7 @@ class Index:
     """A run's selected terms. Nothing is read until it is needed."""
 
     def __init__(self, read: Read) -> None:
-        self._thesaurus = Thesaurus(read)
+        self._vocabulary = Vocabulary(read)
 
     def find(self, spelling: str) -> Entry | None:
         """The term spelt so, whatever the case and hyphens. Accents may be left out if only one term fits."""
@@ -36,17 +36,18 @@ class Index:
         holding = [term for known, term in self._loose.items() if words in f" {unaccented(known)}"]
         # The nearest spellings lead, but leave room for longer terms.
         ordered = list(dict.fromkeys(terms))[:3] + holding + terms
-        return list(dict.fromkeys(map(self._thesaurus.label, ordered)))[:_SUGGESTIONS]
+        return list(dict.fromkeys(map(self._vocabulary.label, ordered)))[:_SUGGESTIONS]
 
     def expand(self, query: str, narrower: bool = True) -> list[Expansion]:
         """The terms in a query, from left to right. Where two overlap, the longer is kept."""
         found: list[Expansion] = []
+        taken: set[int] = set()
         for start, end in self._stretches(query):
-            if all(end <= other.start or other.end <= start for other in found):
-                text = query[start:end]
-                term = self._term(text)
-                if term is not None and not self._is_another_word(composed(text), term):
-                    found.append(Expansion(text, start, end, *self._alternatives(term, narrower)))
+            text = query[start:end]
+            term = self._term(text) if taken.isdisjoint(range(start, end)) else None
+            if term is not None and not self._is_another_word(composed(text), term):
+                found.append(Expansion(text, start, end, *self._alternatives(term, narrower)))
+                taken.update(range(start, end))
         return sorted(found, key=lambda expansion: expansion.start)
 
     def _term(self, spelling: str) -> str | None:
@@ -65,7 +66,7 @@ class Index:
 
     def _is_another_word(self, typed: str, term: str) -> bool:
         """Whether the corpus has this as a word of its own: *para* is not *Pará*, nor *us* *US*."""
-        row = self._thesaurus.terms[term]
+        row = self._vocabulary.terms[term]
         if " " in loose(typed) or {typed, typed.lower()} & {row["label"], *row["forms"]}:
             return False
         return f" {typed.lower()} " in self._running_text
@@ -78,20 +79,20 @@ class Index:
                 yield first.start(), last.end()
 
     def _alternatives(self, term: str, narrower: bool) -> tuple[tuple[str, ...], ...]:
-        thesaurus = self._thesaurus
-        synonyms = thesaurus.linked(term, "synonym")
+        vocabulary = self._vocabulary
+        synonyms = vocabulary.linked(term, "synonym")
         reached = [term, *synonyms]
         for broader in reached if narrower else ():  # the list grows as it is walked
-            reached += [kind for kind in thesaurus.linked(broader, "narrower") if kind not in reached]
+            reached += [kind for kind in vocabulary.linked(broader, "narrower") if kind not in reached]
         return tuple(
-            tuple(spelling for key in keys for spelling in thesaurus.spellings(key))
+            tuple(spelling for key in keys for spelling in vocabulary.spellings(key))
             for keys in ([term], synonyms, reached[1 + len(synonyms) :])
         )
 
     def _entry(self, term: str) -> Entry:
-        thesaurus = self._thesaurus
-        row, concept = thesaurus.terms[term], thesaurus.concept_of(term)
-        members = thesaurus.members[concept["concept_id"]] if concept else []
+        vocabulary = self._vocabulary
+        row, concept = vocabulary.terms[term], vocabulary.concept_of(term)
+        members = vocabulary.members[concept["concept_id"]] if concept else []
         return Entry(
             term=term,
             label=row["label"],
@@ -99,18 +100,20 @@ class Index:
             scores=Scores(**{name: row[name] for name in Scores.__annotations__}),
             concept=concept["label"] if concept else None,
             concept_id=concept["concept_id"] if concept else None,
-            theme=thesaurus.theme_of(concept),
-            neighbours=tuple(thesaurus.label(member["term"]) for member in members if member["term"] != term),
-            links=tuple(thesaurus.links(term)),
+            theme=vocabulary.theme_of(concept),
+            neighbours=tuple(
+                vocabulary.label(member["term"]) for member in members if member["term"] != term
+            ),
+            links=tuple(vocabulary.links(term)),
             examples=tuple(
-                Example(e["id"], e["sentence"], e["form"]) for e in thesaurus.examples.get(term, ())
+                Example(e["id"], e["sentence"], e["form"]) for e in vocabulary.examples.get(term, ())
             ),
         )
 
     @cached_property
     def _exact(self) -> dict[str, str]:
         """Each spelling's term. Labels outrank keys, keys outrank forms, and then the better term wins."""
-        rows = self._thesaurus.terms.values()
+        rows = self._vocabulary.terms.values()
         pairs = [(row[column], row["term"]) for column in ("label", "term") for row in rows]
         pairs += [(form, row["term"]) for row in rows for form in row["forms"]]
         return _first_of_each(pairs)
@@ -133,7 +136,7 @@ class Index:
 
     @cached_property
     def _running_text(self) -> str:
-        return " ".join(row["sentence"] for rows in self._thesaurus.examples.values() for row in rows)
+        return " ".join(row["sentence"] for rows in self._vocabulary.examples.values() for row in rows)
 
 
 def _letters(spelling: str) -> str:

@@ -7,31 +7,31 @@ from typing import Any
 import pyarrow as pa
 
 from conceito.lookup.spelling import variants
-from conceito.lookup.thesaurus import Read, Row, Thesaurus
+from conceito.lookup.vocabulary import Read, Row, Vocabulary
 
 _EXAMPLES_PER_TERM = 3
 _TERMS_PER_DOMAIN = 16
 
 
 def content(manifest: dict[str, Any], read: Read) -> dict[str, Any]:
-    thesaurus = Thesaurus(read)
-    terms = [row | {"variants": variants(row["label"], row["forms"])} for row in thesaurus.terms.values()]
+    vocabulary = Vocabulary(read)
+    terms = [row | {"variants": variants(row["label"], row["forms"])} for row in vocabulary.terms.values()]
     examples = [
-        row for term in thesaurus.terms for row in thesaurus.examples.get(term, [])[:_EXAMPLES_PER_TERM]
+        row for term in vocabulary.terms for row in vocabulary.examples.get(term, [])[:_EXAMPLES_PER_TERM]
     ]
     concept_links = [
         {**row, "source": str(row["source"]), "target": str(row["target"])}
-        for row in thesaurus.concept_relations
+        for row in vocabulary.concept_relations
     ]
     shown: dict[str, tuple[Collection[Row], str]] = {
         "terms": (terms, "term label variants kind frequency document_frequency tfidf cvalue score"),
-        "themes": (thesaurus.themes.values(), "theme_id label"),
+        "themes": (vocabulary.themes.values(), "theme_id label"),
         "concepts": (
-            thesaurus.concepts.values(),
+            vocabulary.concepts.values(),
             "concept_id label theme_id cohesion separation x y domains",
         ),
-        "concept_terms": (thesaurus.memberships.values(), "concept_id term similarity core"),
-        "relations": (thesaurus.relations, "source target kind confidence evidence"),
+        "concept_terms": (vocabulary.memberships.values(), "concept_id term similarity core"),
+        "relations": (vocabulary.relations, "source target kind confidence evidence"),
         "concept_relations": (concept_links, "source target kind confidence"),
         "examples": (examples, "term id sentence form"),
         "domain_terms": (_strongest(read("domain_terms")), "domain term affinity"),
@@ -54,12 +54,14 @@ def _strongest(domain_terms: pa.Table) -> list[Row]:
 
 
 def _columns(rows: Collection[Row], names: list[str]) -> dict[str, list[Any]]:
+    return {name: _column(name, [row[name] for row in rows]) for name in names}
+
+
+def _column(name: str, values: list[Any]) -> list[Any]:
     """Ids go as text, since 64 bits do not fit a JavaScript number."""
-    return {name: [(_id if name.endswith("_id") else _plain)(row[name]) for row in rows] for name in names}
-
-
-def _id(value: int | None) -> str | None:
-    return None if value is None else str(value)
+    if name.endswith("_id"):
+        return [None if value is None else str(value) for value in values]
+    return _plain(values) if float in set(map(type, values)) else values
 
 
 def _plain(value: Any) -> Any:

@@ -8,14 +8,14 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from conceito.lookup.thesaurus import Read
+from conceito.lookup.vocabulary import Read
 from conceito.report.content import content
 
 _ASSETS = files("conceito.report") / "assets"
 # In the order in which they are joined. The scripts share one scope, and the last starts the page.
 _STYLES = ("base", "frame", "parts", "browser", "figures")
 _SCRIPTS = (
-    *("dom", "data", "parts", "search", "map", "charts"),
+    *("dom", "data", "parts", "search", "spreading", "map", "charts"),
     *("overview", "term", "browser", "terms", "domains", "changes", "rejected", "method"),
     "router",
 )

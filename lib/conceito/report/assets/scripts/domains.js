@@ -53,7 +53,7 @@ function domainsView() {
     paged(cards, domainNames, (name) => domainCard(name, strongest.get(name) ?? []), 30),
     examples.length > 0 && [
       h("h2.section", "Example curves"),
-      note("Each text joins the openings of two documents. A word takes the colour of the domain that leads there."),
+      note("The openings of some documents, joined in pairs. A word takes the colour of the domain that leads there."),
       examples.map(curveCard),
     ],
   ];

@@ -1,39 +1,30 @@
 // The map of concepts: near ones share a subject, area follows size, and colour follows theme.
 
-const MAP_MARGIN = 26;
+const MAP_MARGIN = 30;
 const MOST_MAP_LABELS = 400;
 const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `500 11.5px ${getComputedStyle(document.body).fontFamily}`;
 
-function textWidth(text) {
-  ruler.font = `500 12px ${getComputedStyle(document.body).fontFamily}`;
-  return ruler.measureText(text).width;
-}
-
-/** Each concept's circle in pixels, spread so that the concepts in `focus` fill the frame. */
 function placeCircles(focus, width, height) {
-  const along = (axis, length) => {
-    const values = focus.map((concept) => concept[axis]);
-    return scale([least(values), greatest(values)], [MAP_MARGIN, length - MAP_MARGIN]);
-  };
-  const [x, y] = [along("x", width), along("y", height)];
-  const members = focus.reduce((sum, concept) => sum + concept.members.length, 0);
-  const unit = Math.min(Math.sqrt((0.03 * width * height) / members), 4.5);
-  const radius = (concept) => Math.min(Math.max(unit * Math.sqrt(concept.members.length), 2), MAP_MARGIN - 4);
-  return focus.map((concept) => ({ concept, x: x(concept.x), y: y(concept.y), r: radius(concept) }));
+  const { room, points } = spread(focus, width - 2 * MAP_MARGIN, height - 2 * MAP_MARGIN);
+  const usual = focus.reduce((sum, concept) => sum + concept.members.length, 0) / focus.length;
+  const radius = (concept) => room * Math.min(0.2 * Math.sqrt(concept.members.length / usual), 0.34) + 1;
+  return focus.map((concept, at) => ({ concept, x: points[at].x + MAP_MARGIN, y: points[at].y + MAP_MARGIN - 8, r: radius(concept) }));
 }
 
-/** Labels for as many circles as have room, the weightiest concepts first. */
-function placeLabels(circles, width) {
+/** Labels under as many circles as have room, those with the best terms first. */
+function placeLabels(circles, width, height) {
   const weight = ({ concept }) => concept.members.reduce((sum, term) => sum + term.rank ** -0.5, 0);
   const ranked = circles.map((circle) => [weight(circle), circle]).sort((a, b) => b[0] - a[0]);
+  // On a crowded map, labels keep further apart, so that the circles still show.
+  const gap = (width * height) / circles.length < 2000 ? 9 : 0;
   const labels = [];
   for (const [, { concept, x, y, r }] of ranked.slice(0, MOST_MAP_LABELS)) {
     const text = shorten(concept.label, 24);
-    const half = textWidth(text) / 2 + 5;
-    const centre = Math.max(half, Math.min(x, width - half));
-    const free = (at) => labels.every((o) => Math.abs(o.x - centre) > o.half + half || Math.abs(o.y - at) > 19);
-    const line = [y - r - 4, y + r + 12].find((at) => at > 10 && free(at));
-    if (line !== undefined) labels.push({ concept, text, half, x: centre, y: line });
+    const half = ruler.measureText(text).width / 2 + 3;
+    const label = { concept, text, half, x: Math.max(half, Math.min(x, width - half)), y: y + r + 11 };
+    const clear = (other) => Math.abs(other.x - label.x) > other.half + half + gap || Math.abs(other.y - label.y) > 13 + gap;
+    if (labels.every(clear)) labels.push(label);
   }
   return labels;
 }
@@ -43,7 +34,6 @@ function conceptMap(focus, heightFor) {
   return responsive((width) => {
     const height = heightFor(width);
     const circles = placeCircles(focus, width, height);
-    const labels = indexBy(placeLabels(circles, width), "concept");
     // The lists reach every concept by keyboard, so the map adds no tab stops.
     const link = (concept, shape) =>
       svg(
@@ -55,8 +45,8 @@ function conceptMap(focus, heightFor) {
     return svg(
       "svg",
       { class: "map", width, height, role: "img", "aria-label": `Map of ${amount(focus.length, "concept")}` },
-      circles.sort((a, b) => b.r - a.r).map(({ concept, x, y, r }) => link(concept, svg("circle", { cx: x, cy: y, r }))),
-      [...labels.values()].map(({ concept, text, x, y }) => link(concept, svg("text", { x, y }, text))),
+      circles.map(({ concept, x, y, r }) => link(concept, svg("circle", { cx: x, cy: y, r }))),
+      placeLabels(circles, width, height).map(({ concept, text, x, y }) => link(concept, svg("text", { x, y }, text))),
     );
   });
 }

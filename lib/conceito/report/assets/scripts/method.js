@@ -13,7 +13,8 @@ function sweepCard(title, explanation, sweep, across, charts) {
 }
 
 function methodView() {
-  const setting = ([name, value]) => [h("dt", name), h("dd", value == null ? h("small", "not set") : `${value}`)];
+  const settings = flatten(manifest.settings).filter(([, value]) => value != null);
+  const setting = ([name, value]) => [h("dt", name), h("dd", `${value}`)];
   return [
     heading("Method", "How this run chose its terms and its number of concepts."),
     sweepCard(
@@ -32,8 +33,8 @@ function methodView() {
     ),
     h(
       "div.pair",
-      card("Settings", h("dl.settings", flatten(manifest.settings).map(setting))),
-      card("Seconds by stage", bars(Object.entries(manifest.seconds), decimal), note(`conceito ${manifest.version}, with the ${manifest.annotator} annotator.`)),
+      card("Settings", h("dl.settings", settings.map(setting))),
+      card("Seconds by stage", bars(Object.entries(manifest.seconds), decimal), note(`conceito ${manifest.version}, annotator: ${manifest.annotator}.`)),
     ),
   ];
 }

@@ -33,9 +33,9 @@ function overview() {
       ["terms", whole(terms.length), "#terms"],
       ["concepts", whole(concepts.length), "#concepts"],
       ["themes", whole(themes.length), "#map"],
-      ["links between terms", whole(counts.relations)],
+      ["links", whole(counts.relations)],
       ["domains", whole(domainNames.length), "#domains"],
-      ["documents rejected", whole(counts.rejected), "#rejected"],
+      ["rejected", whole(counts.rejected), "#rejected"],
     ]),
     h(
       "div.lead",

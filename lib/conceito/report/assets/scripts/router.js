@@ -31,6 +31,7 @@ function showView() {
   const [name, key] = route();
   const tab = ["theme", "concept", "term"].includes(name) ? "concepts" : name;
   for (const link of document.querySelectorAll("#tabs a")) link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;
+  document.querySelector("#tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
   if (tab !== "concepts") browsingAll = false;
 
   const scrolled = [...main.querySelectorAll("nav[id]")].map((list) => [list.id, list.scrollTop]);

@@ -17,7 +17,7 @@ Read = Callable[[str], pa.Table]
 Row = dict[str, Any]
 
 
-class Thesaurus:
+class Vocabulary:
     def __init__(self, read: Read) -> None:
         """`read` gives a run's table by name. Its `terms` are the selected ones, best first."""
         self._read = read
