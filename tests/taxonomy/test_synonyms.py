@@ -20,6 +20,18 @@ def test_a_defined_acronym_is_a_synonym_whatever_its_contexts():
     assert pairs(relations, "synonym") == {("pib", "produto interno bruto")}
 
 
+def test_a_common_word_is_not_the_acronym_that_it_spells():
+    labels = ["Federação Internacional de Motociclismo", "fim"]
+    assert not pairs(relations_of(labels, acronyms={labels[0]: "fim"}), "synonym")
+    assert pairs(relations_of(labels, labels, acronyms={labels[0]: "fim"}), "synonym")
+
+
+def test_an_ambiguous_acronym_is_surest_of_its_commonest_long_form():
+    labels = ["Partido Liberal", "projeto de lei", "PL"]
+    relations = relations_of(labels, acronyms=dict.fromkeys(labels[:2], "PL"), frequency=[90, 10, 50])
+    assert relations["confidence"].to_pylist() == [0.98, 0.6]
+
+
 def test_twins_and_the_phrases_that_differ_by_them():
     assert synonyms("jogo", "duelo", "jogo de ida", "duelo de ida") == {
         ("duelo", "jogo"),

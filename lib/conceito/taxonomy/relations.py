@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from conceito.tables.relations import RELATIONS
+from conceito.taxonomy.acronyms import acronym_links
 from conceito.taxonomy.evidence import Evidence
 from conceito.taxonomy.heads import head_links
 from conceito.taxonomy.hypernyms import pattern_links
@@ -11,7 +12,7 @@ from conceito.taxonomy.links import CuratedLinks
 from conceito.taxonomy.neighbours import nearest
 from conceito.taxonomy.related import related_links
 from conceito.taxonomy.settling import Thesaurus
-from conceito.taxonomy.synonyms import acronym_links, synonym_links
+from conceito.taxonomy.synonyms import synonym_links
 from conceito.text.vectors import Vectors
 
 __all__ = ["CuratedLinks", "find_relations"]
@@ -32,7 +33,7 @@ def find_relations(
     counts = Evidence(evidence, terms, language)
     neighbours = nearest(vectors.close, _NEIGHBOURS)
     thesaurus = Thesaurus(terms["label"].to_pylist(), curated)
-    thesaurus.add_synonyms(acronym_links(terms))
+    thesaurus.add_synonyms(acronym_links(terms, vectors))
     thesaurus.add_broader(head_links(terms, vectors))
     thesaurus.add_broader(pattern_links(terms, vectors, neighbours, group, counts))
     thesaurus.add_synonyms(synonym_links(terms, vectors, neighbours, counts))

@@ -5,7 +5,6 @@ from collections import defaultdict
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from conceito.taxonomy.contrasts import Contrasts
@@ -26,13 +25,6 @@ _TWIN_DISTANCE_RATIO = 0.44
 _WORD = re.compile(r"[^\W\d]+(-[^\W\d]+)*")
 _LEAST_SHARED_NAMES = 5
 _SHARE_OF_NAMES = 0.4
-
-
-def acronym_links(terms: pa.Table) -> list[Link]:
-    """From each acronym to the long forms that the text defines it by."""
-    acronym = to_numpy(pc.index_in(terms["acronym_id"], terms["term_id"].combine_chunks()).fill_null(-1))
-    long_form = np.flatnonzero(acronym >= 0)
-    return _links(acronym[long_form], long_form, 0.98, "acronym defined in the text")
 
 
 def synonym_links(
