@@ -5,12 +5,12 @@ import os
 from conceito.errors import UserError
 from conceito.store.places import Place
 from conceito.store.runs import MANIFEST, to_json
+from conceito.tables import catalogue
 from conceito.tables.corpus import REJECTED
-from conceito.tables.domains import CURVES, DOCUMENTS, PASSAGES, SENSES
 from conceito.tables.tokens import TOKENS
 
 MARKER = "_conceito-output.json"
-_TABLES = [table.name for table in (TOKENS, DOCUMENTS, PASSAGES, CURVES, SENSES, REJECTED)]
+_TABLES = [table.name for table in (*catalogue.ANNOTATE, *catalogue.DOMAINS, REJECTED)]
 
 
 def require_output(out: Place) -> None:
