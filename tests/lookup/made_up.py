@@ -100,7 +100,7 @@ def football():
         concept_relations=[
             {"source": FIRST_ID + 1, "target": FIRST_ID, "kind": "related", "confidence": 0.5}
         ],
-        domain_terms=[{"domain": "lar", "term": f"casa{n}", "affinity": n / 100} for n in range(40)]
+        domain_terms=[{"domain": "lar", "term": f"casa{n}", "affinity": 1 - n / 100} for n in range(40)]
         + [{"domain": "futebol", "term": "goleiro", "affinity": 0.9}],
         domain_curves=[
             {"example": 0, "position": at, "word": word, "domain": domain, "probability": abs(start - at / 2)}

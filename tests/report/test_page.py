@@ -1,11 +1,14 @@
 """The report in a real browser. Every test also fails on a console error or a request to the network."""
 
 import shutil
+from itertools import combinations
+from math import dist
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from conceito.report.page import render
+from conceito.tables.concepts import CONCEPTS
 from tests.lookup.made_up import FIRST_ID, HOSTILE, football, hostile, large, made_up
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -96,6 +99,17 @@ def test_each_section_shows_its_part_of_the_run(visit):
     ]:
         open_tab(page, tab)
         expect(page.locator(selector)).to_have_text(texts)
+
+
+def test_the_map_parts_concepts_that_the_run_put_in_one_place(visit):
+    manifest, read = large(160)
+    heap = CONCEPTS.of_rows([row | {"x": 0.5, "y": 0.5} for row in read("concepts").to_pylist()])
+    page = visit((manifest, lambda name: heap if name == "concepts" else read(name)), "#map")
+    expect(page.locator(".map circle")).to_have_count(20)
+    circles = page.locator(".map circle").evaluate_all(
+        "all => all.map(c => [c.cx, c.cy, c.r].map(n => n.baseVal.value))"
+    )
+    assert all(dist(one[:2], other[:2]) > one[2] + other[2] for one, other in combinations(circles, 2))
 
 
 def test_the_terms_filter_and_sort(visit):

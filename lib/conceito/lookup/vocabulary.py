@@ -83,7 +83,8 @@ class Vocabulary:
         found: dict[tuple[str, str], Link] = {}
         for row in self._relations_of.get(term, ()):
             other = row["target"] if row["source"] == term else row["source"]
-            kind = "narrower" if row["kind"] == "broader" and row["target"] == term else row["kind"]
+            reverse = row["kind"] == "broader" and row["target"] == term
+            kind: LinkKind = "narrower" if reverse else row["kind"]
             link = Link(kind, other, self.label(other), row["confidence"], row["evidence"] or "")
             found.setdefault((kind, other), link)
         return sorted(found.values(), key=lambda link: _KINDS.index(link.kind))

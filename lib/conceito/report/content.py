@@ -44,11 +44,10 @@ def content(manifest: dict[str, Any], read: Read) -> dict[str, Any]:
 
 
 def _strongest(domain_terms: pa.Table) -> list[Row]:
-    """Each domain's best few. The table may have millions of rows, so the others stay in Arrow."""
-    ranked = domain_terms.sort_by([("domain", "ascending"), ("affinity", "descending")])
+    """Each domain's first few rows. The table may have millions, so the others stay in Arrow."""
     rows, start = [], 0
-    for count in ranked["domain"].value_counts().field("counts").to_pylist():
-        rows += ranked.slice(start, min(count, _TERMS_PER_DOMAIN)).to_pylist()
+    for count in domain_terms["domain"].value_counts().field("counts").to_pylist():
+        rows += domain_terms.slice(start, min(count, _TERMS_PER_DOMAIN)).to_pylist()
         start += count
     return rows
 

@@ -22,7 +22,7 @@ _SCRIPTS = (
 
 
 def render(manifest: dict[str, Any], read: Read) -> str:
-    """The whole of `report.html`."""
+    """The whole of `report.html`. `domain_terms` must come domain by domain, strongest first."""
     script = "".join(_asset(f"scripts/{name}.js") for name in _SCRIPTS)
     data = json.dumps(content(manifest, read), ensure_ascii=False, separators=(",", ":"), default=str)
     return Template(_asset("page.html")).substitute(

@@ -2,7 +2,13 @@
 
 function conceptDetail(concept) {
   const columns = [
-    { name: "Term", cell: (term) => [h("a", { href: term.href, ...corpusText }, term.label), term.core && h("span.tag", "core")] },
+    {
+      name: "Term",
+      cell: (term) => [
+        h("a", { href: term.href, ...corpusText }, term.label),
+        term.core && h("span.tag", "core"),
+      ],
+    },
     { name: "Similarity", cell: (term) => [meter(term.similarity), decimal(term.similarity)], numeric: true },
     { name: "Occurrences", cell: (term) => whole(term.frequency), numeric: true, optional: true },
   ];
@@ -32,13 +38,37 @@ function browser(pane, { theme, concept, term }) {
   const upToOpened = Math.max(100, listed.concepts.indexOf(opened) + 20);
   const more = paged(list, listed.concepts, (each) => conceptRow(each, opened), 100, upToOpened);
   const crumbs = (...steps) =>
-    h("nav.crumbs", { "aria-label": "Path" }, h("a", { href: "#concepts" }, "Themes"), steps.map((s) => s && h("a", { href: s.href }, s.label)));
-  const detail = term ? termDetail(term) : opened ? conceptDetail(opened) : empty("This run has no concepts.");
+    h(
+      "nav.crumbs",
+      { "aria-label": "Path" },
+      h("a", { href: "#concepts" }, "Themes"),
+      steps.map((s) => s && h("a", { href: s.href }, s.label)),
+    );
+  const detail = term
+    ? termDetail(term)
+    : opened
+      ? conceptDetail(opened)
+      : empty("This run has no concepts.");
   return h(
     "div.browser",
     { "data-pane": pane },
-    h("nav.themes", { id: "themes", "aria-label": "Themes" }, h("h2", "Themes"), h("div.list", [everything, ...themes].map((each) => themeRow(each, listed)))),
-    h("nav.concepts", { id: `concepts-of-${listed.theme_id}`, "aria-label": "Concepts" }, crumbs(listed), h("h2", "Concepts"), list, more),
+    h(
+      "nav.themes",
+      { id: "themes", "aria-label": "Themes" },
+      h("h2", "Themes"),
+      h(
+        "div.list",
+        [everything, ...themes].map((each) => themeRow(each, listed)),
+      ),
+    ),
+    h(
+      "nav.concepts",
+      { id: `concepts-of-${listed.theme_id}`, "aria-label": "Concepts" },
+      crumbs(listed),
+      h("h2", "Concepts"),
+      list,
+      more,
+    ),
     h("article.detail", crumbs(opened?.theme, term && opened), detail),
   );
 }

@@ -20,7 +20,9 @@ function gridLines(levels, y, left, right, format) {
 
 /** One column of a sweep against another, with the chosen row marked. */
 function sweepChart(sweep, across, up, title) {
-  const rows = sweep.filter((row) => row[across] != null && row[up] != null).sort((a, b) => a[across] - b[across]);
+  const rows = sweep
+    .filter((row) => row[across] != null && row[up] != null)
+    .sort((a, b) => a[across] - b[across]);
   if (!rows.length) return null;
   const range = (column) => [least(rows.map((row) => row[column])), greatest(rows.map((row) => row[column]))];
   const draw = (width) => {
@@ -29,7 +31,11 @@ function sweepChart(sweep, across, up, title) {
     const place = (row) => [x(row[across]), y(row[up])];
     const marker = (row) => [
       svg("path", { class: "chosen", d: `M${x(row[across])} 18V${bottom}` }),
-      svg("text", { class: "chosen", x: Math.min(x(row[across]), right - 30), y: 12 }, `${across} = ${settingValue(row[across])}`),
+      svg(
+        "text",
+        { class: "chosen", x: Math.min(x(row[across]), right - 30), y: 12 },
+        `${across} = ${settingValue(row[across])}`,
+      ),
     ];
     const point = (row) =>
       svg(
@@ -41,7 +47,9 @@ function sweepChart(sweep, across, up, title) {
       "svg",
       { class: "chart", width, height: bottom + 22, role: "img", "aria-label": `${title}, by ${across}` },
       gridLines(ticks(range(up), 4), y, left, right, brief),
-      ticks(range(across), width / 90).map((value) => svg("text", { x: x(value), y: bottom + 16 }, brief(value))),
+      ticks(range(across), width / 90).map((value) =>
+        svg("text", { x: x(value), y: bottom + 16 }, brief(value)),
+      ),
       svg("polyline", { points: polyline(rows.map(place)) }),
       rows.filter((row) => row.chosen).map(marker),
       rows.map(point),
@@ -64,7 +72,13 @@ function curveChart(curves, words) {
     };
     return svg(
       "svg",
-      { class: "chart", width, height: bottom + 8, role: "img", "aria-label": "Each domain's probability along the text" },
+      {
+        class: "chart",
+        width,
+        height: bottom + 8,
+        role: "img",
+        "aria-label": "Each domain's probability along the text",
+      },
       gridLines([0, 0.5, 1], y, left, right, percent),
       curves.map(curve).reverse(),
     );

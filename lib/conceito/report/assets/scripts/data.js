@@ -32,7 +32,11 @@ const concepts = rowsOf("concepts").map((row) =>
 );
 const conceptsByTheme = groupBy(concepts, "theme_id");
 const themes = rowsOf("themes")
-  .map((row) => ({ ...row, href: address("theme", row.theme_id), concepts: conceptsByTheme.get(row.theme_id) ?? [] }))
+  .map((row) => ({
+    ...row,
+    href: address("theme", row.theme_id),
+    concepts: conceptsByTheme.get(row.theme_id) ?? [],
+  }))
   .sort((a, b) => b.concepts.length - a.concepts.length)
   .map((theme, at) => Object.assign(theme, { hue: hueOf(at) }));
 

@@ -12,7 +12,8 @@ const DOMAIN_SOURCES = {
 
 function domainCard(name, strongest) {
   const documents = manifest.domains.documents?.[domainNames.indexOf(name)];
-  const termChip = ({ term, affinity }) => chip(termByKey.get(term) ?? { label: term }, { title: `Affinity ${brief(affinity)}` });
+  const termChip = ({ term, affinity }) =>
+    chip(termByKey.get(term) ?? { label: term }, { title: `Affinity ${brief(affinity)}` });
   return h(
     "section.card.theme",
     { style: tint(domainHue(name)) },
@@ -22,19 +23,26 @@ function domainCard(name, strongest) {
 }
 
 function curveCard(rows) {
-  const words = [...groupBy(rows, "position").values()];
+  const likeliest = (points) => points.reduce((a, b) => (b.probability > a.probability ? b : a));
+  const words = [...groupBy(rows, "position").values()].map(likeliest);
   const curves = [...groupBy(rows, "domain")]
-    .map(([domain, points]) => ({ domain, hue: domainHue(domain), values: points.map((point) => point.probability) }))
+    .map(([domain, points]) => ({
+      domain,
+      hue: domainHue(domain),
+      values: points.map((point) => point.probability),
+    }))
     .sort((a, b) => greatest(b.values) - greatest(a.values))
-    .filter(({ values }, at) => at < 2 || greatest(values) >= 0.1);
-  const tinted = (points) => {
-    const { word, domain, probability } = points.reduce((a, b) => (b.probability > a.probability ? b : a));
+    .filter(({ domain }, at) => at < 3 || words.some((word) => word.domain === domain));
+  const tinted = ({ word, domain, probability }) => {
     const style = `${tint(domainHue(domain))};--strength:${probability}`;
     return h("span", { style, title: `${domain}: ${percent(probability)}` }, `${word} `);
   };
   return h(
     "section.card",
-    h("div.legend", curves.map(({ domain, hue }) => h("span", dot(hue), domain))),
+    h(
+      "div.legend",
+      curves.map(({ domain, hue }) => h("span", dot(hue), domain)),
+    ),
     curveChart(curves, words.length),
     h("p.reading", corpusText, words.map(tinted)),
   );
@@ -53,7 +61,9 @@ function domainsView() {
     paged(cards, domainNames, (name) => domainCard(name, strongest.get(name) ?? []), 30),
     examples.length > 0 && [
       h("h2.section", "Example curves"),
-      note("The openings of some documents, joined in pairs. A word takes the colour of the domain that leads there."),
+      note(
+        "The openings of some documents, joined in pairs. A word takes the colour of the domain that leads there.",
+      ),
       examples.map(curveCard),
     ],
   ];

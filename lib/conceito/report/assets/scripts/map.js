@@ -9,21 +9,25 @@ function placeCircles(focus, width, height) {
   const { room, points } = spread(focus, width - 2 * MAP_MARGIN, height - 2 * MAP_MARGIN);
   const usual = focus.reduce((sum, concept) => sum + concept.members.length, 0) / focus.length;
   const radius = (concept) => room * Math.min(0.2 * Math.sqrt(concept.members.length / usual), 0.34) + 1;
-  return focus.map((concept, at) => ({ concept, x: points[at].x + MAP_MARGIN, y: points[at].y + MAP_MARGIN - 8, r: radius(concept) }));
+  return focus.map((concept, at) => ({
+    concept,
+    x: points[at].x + MAP_MARGIN,
+    y: points[at].y + MAP_MARGIN - 8,
+    r: radius(concept),
+  }));
 }
 
-/** Labels under as many circles as have room, those with the best terms first. */
+/** Labels under as many circles as have room, the best concepts first. */
 function placeLabels(circles, width, height) {
-  const weight = ({ concept }) => concept.members.reduce((sum, term) => sum + term.rank ** -0.5, 0);
-  const ranked = circles.map((circle) => [weight(circle), circle]).sort((a, b) => b[0] - a[0]);
   // On a crowded map, labels keep further apart, so that the circles still show.
-  const gap = (width * height) / circles.length < 2000 ? 9 : 0;
+  const gap = (width * height) / circles.length < 3000 ? 8 : 0;
   const labels = [];
-  for (const [, { concept, x, y, r }] of ranked.slice(0, MOST_MAP_LABELS)) {
-    const text = shorten(concept.label, 24);
+  for (const { concept, x, y, r } of circles.slice(0, MOST_MAP_LABELS)) {
+    const text = shorten(concept.label, 20);
     const half = ruler.measureText(text).width / 2 + 3;
     const label = { concept, text, half, x: Math.max(half, Math.min(x, width - half)), y: y + r + 11 };
-    const clear = (other) => Math.abs(other.x - label.x) > other.half + half + gap || Math.abs(other.y - label.y) > 13 + gap;
+    const clear = (other) =>
+      Math.abs(other.x - label.x) > other.half + half + gap || Math.abs(other.y - label.y) > 13 + gap;
     if (labels.every(clear)) labels.push(label);
   }
   return labels;
@@ -39,14 +43,23 @@ function conceptMap(focus, heightFor) {
       svg(
         "a",
         { href: concept.href, tabindex: -1, style: tint(concept.theme?.hue) },
-        svg("title", {}, concept.members.slice(0, 8).map((term) => term.label).join(", ")),
+        svg(
+          "title",
+          {},
+          concept.members
+            .slice(0, 8)
+            .map((term) => term.label)
+            .join(", "),
+        ),
         shape,
       );
     return svg(
       "svg",
       { class: "map", width, height, role: "img", "aria-label": `Map of ${amount(focus.length, "concept")}` },
       circles.map(({ concept, x, y, r }) => link(concept, svg("circle", { cx: x, cy: y, r }))),
-      placeLabels(circles, width, height).map(({ concept, text, x, y }) => link(concept, svg("text", { x, y }, text))),
+      placeLabels(circles, width, height).map(({ concept, text, x, y }) =>
+        link(concept, svg("text", { x, y }, text)),
+      ),
     );
   });
 }
@@ -56,7 +69,10 @@ function mapView(themeId) {
   const everything = { label: "All themes", concepts };
   const height = (width) => Math.max(420, Math.min(innerHeight - 250, 1.3 * width));
   return [
-    heading("Map", "Concepts on one subject lie together. Choose a theme to look closer, or a concept to open it."),
+    heading(
+      "Map",
+      "Concepts on one subject lie together. Choose a theme to look closer, or a concept to open it.",
+    ),
     h(
       "div.atlas",
       h("section.card", conceptMap(theme?.concepts ?? concepts, height)),

@@ -8,8 +8,14 @@ function flatten(settings, prefix = "") {
 }
 
 function sweepCard(title, explanation, sweep, across, charts) {
-  const drawn = Object.entries(charts).map(([up, name]) => sweepChart(sweep, across, up, name)).filter(Boolean);
-  return card(title, note(explanation), drawn.length ? h("div.pair", drawn) : empty("There was too little to compare."));
+  const drawn = Object.entries(charts)
+    .map(([up, name]) => sweepChart(sweep, across, up, name))
+    .filter(Boolean);
+  return card(
+    title,
+    note(explanation),
+    drawn.length ? h("div.pair", drawn) : empty("There was too little to compare."),
+  );
 }
 
 function methodView() {
@@ -34,7 +40,11 @@ function methodView() {
     h(
       "div.pair",
       card("Settings", h("dl.settings", settings.map(setting))),
-      card("Seconds by stage", bars(Object.entries(manifest.seconds), decimal), note(`conceito ${manifest.version}, annotator: ${manifest.annotator}.`)),
+      card(
+        "Seconds by stage",
+        bars(Object.entries(manifest.seconds), decimal),
+        note(`conceito ${manifest.version}, annotator: ${manifest.annotator}.`),
+      ),
     ),
   ];
 }

@@ -15,7 +15,11 @@ function themeCard(theme) {
     "section.card.theme",
     { style: tint(theme.hue) },
     h("h3", h("a", { href: theme.href, ...corpusText }, theme.label)),
-    h("div.chips", shown.map((concept) => chip(concept)), rest > 0 && h("a.rest", { href: theme.href }, `+${whole(rest)}`)),
+    h(
+      "div.chips",
+      shown.map((concept) => chip(concept)),
+      rest > 0 && h("a.rest", { href: theme.href }, `+${whole(rest)}`),
+    ),
   );
 }
 
@@ -42,7 +46,12 @@ function overview() {
       card(["Map of concepts", h("a", { href: "#map" }, "Enlarge")], conceptMap(concepts, mapHeight)),
       card(
         ["Best concepts", h("a", { href: "#concepts" }, "Browse all")],
-        concepts.length ? h("div.list", concepts.slice(0, 8).map((concept) => conceptRow(concept))) : empty("None was formed."),
+        concepts.length
+          ? h(
+              "div.list",
+              concepts.slice(0, 8).map((concept) => conceptRow(concept)),
+            )
+          : empty("None was formed."),
       ),
     ),
     themes.length > 0 && [h("h2.section", "Themes"), h("div.cards", themes.map(themeCard))],

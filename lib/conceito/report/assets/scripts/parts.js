@@ -4,7 +4,8 @@ const corpusText = { lang: manifest.language };
 const dot = (hue) => h("span.dot", { style: tint(hue) });
 const note = (...text) => h("p.note", ...text);
 const empty = (text) => h("p.empty", text);
-const meter = (share) => h("span.meter", h("span", { style: `width:${100 * Math.max(0, Math.min(share, 1))}%` }));
+const meter = (share) =>
+  h("span.meter", h("span", { style: `width:${100 * Math.max(0, Math.min(share, 1))}%` }));
 
 function heading(title, explanation) {
   return h("div.heading", h("h1", { tabindex: -1 }, title), explanation && h("p", explanation));
@@ -16,7 +17,8 @@ function card(title, ...body) {
 
 /** Figures with their names: `[[name, value, href?], ...]`. */
 function figures(items) {
-  const figure = ([name, value, href]) => h(href ? "a" : "div", { href }, h("strong", value), h("span", name));
+  const figure = ([name, value, href]) =>
+    h(href ? "a" : "div", { href }, h("strong", value), h("span", name));
   return h("div.figures", items.map(figure));
 }
 
@@ -47,17 +49,27 @@ function chips(items, draw = chip, size = 60) {
 
 /** `columns` are `{name, cell(row), numeric?, optional?, sorted?}`. A narrow screen drops the optional ones. */
 function table(columns, rows, size = 100) {
-  const classOf = (column) => [column.numeric && "numeric", column.optional && "optional"].filter(Boolean).join(" ");
-  const head = columns.map((c) => h("th", { scope: "col", class: classOf(c), "aria-sort": c.sorted }, c.name));
+  const classOf = (column) =>
+    [column.numeric && "numeric", column.optional && "optional"].filter(Boolean).join(" ");
+  const head = columns.map((c) =>
+    h("th", { scope: "col", class: classOf(c), "aria-sort": c.sorted }, c.name),
+  );
   const body = h("tbody");
-  const line = (row) => h("tr", columns.map((column) => h("td", { class: classOf(column) }, column.cell(row))));
+  const line = (row) =>
+    h(
+      "tr",
+      columns.map((column) => h("td", { class: classOf(column) }, column.cell(row))),
+    );
   return [h("div.scrolls", h("table", h("thead", h("tr", head)), body)), paged(body, rows, line, size)];
 }
 
 /** Named amounts as bars, against the largest: `[[name, value], ...]`. */
 function bars(items, format) {
   const largest = greatest(items.map(([, value]) => value)) || 1;
-  return h("div.bars", items.map(([name, value]) => [h("span", name), meter(value / largest), h("span.numeric", format(value))]));
+  return h(
+    "div.bars",
+    items.map(([name, value]) => [h("span", name), meter(value / largest), h("span.numeric", format(value))]),
+  );
 }
 
 /** A concept's label over some of its other members. */
@@ -66,7 +78,12 @@ function conceptRow(concept, current) {
   return h(
     "a.row",
     { href: concept.href, "aria-current": concept === current },
-    h("span.title", dot(concept.theme?.hue), h("b", corpusText, concept.label), h("small", whole(concept.members.length))),
+    h(
+      "span.title",
+      dot(concept.theme?.hue),
+      h("b", corpusText, concept.label),
+      h("small", whole(concept.members.length)),
+    ),
     h("span.preview", corpusText, others.map((term) => term.label).join(", ")),
   );
 }
@@ -75,7 +92,12 @@ function themeRow(theme, current, href = theme.href) {
   return h(
     "a.row",
     { href, "aria-current": theme === current },
-    h("span.title", dot(theme.hue), h("span", corpusText, theme.label), h("small", whole(theme.concepts.length))),
+    h(
+      "span.title",
+      dot(theme.hue),
+      h("span", corpusText, theme.label),
+      h("small", whole(theme.concepts.length)),
+    ),
   );
 }
 

@@ -30,7 +30,8 @@ function route() {
 function showView() {
   const [name, key] = route();
   const tab = ["theme", "concept", "term"].includes(name) ? "concepts" : name;
-  for (const link of document.querySelectorAll("#tabs a")) link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;
+  for (const link of document.querySelectorAll("#tabs a"))
+    link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;
   document.querySelector("#tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
   if (tab !== "concepts") browsingAll = false;
 
@@ -38,7 +39,8 @@ function showView() {
   main.replaceChildren();
   fill(main, {}, [VIEWS.get(name)?.(key) || [heading("Not in this run"), empty("Try the search box.")]]);
   for (const [id, top] of scrolled) document.getElementById(id)?.scrollTo(0, top);
-  for (const row of main.querySelectorAll(".browser [aria-current]")) row.scrollIntoView({ block: "nearest" });
+  for (const row of main.querySelectorAll(".browser [aria-current]"))
+    row.scrollIntoView({ block: "nearest" });
   scrollTo(0, 0);
 }
 
@@ -47,7 +49,9 @@ function navigate() {
   const chosen = main.contains(document.activeElement) && document.activeElement.matches(".row");
   showView();
   const row = chosen ? [...main.querySelectorAll("a.row")].find((link) => link.hash === location.hash) : null;
-  [row, main.querySelector("h1"), ...main.querySelectorAll("a.row")].find((each) => each?.offsetParent)?.focus({ preventScroll: true });
+  [row, main.querySelector("h1"), ...main.querySelectorAll("a.row")]
+    .find((each) => each?.offsetParent)
+    ?.focus({ preventScroll: true });
 }
 
 /** Up and down move within a list; left and right move between the browser's panes. */
@@ -65,7 +69,11 @@ function moveByArrow(event) {
   next.focus();
 }
 
-fill(document.getElementById("tabs"), {}, TABS.map((tab) => h("a", { href: `#${tab.toLowerCase()}` }, tab)));
+fill(
+  document.getElementById("tabs"),
+  {},
+  TABS.map((tab) => h("a", { href: `#${tab.toLowerCase()}` }, tab)),
+);
 addEventListener("hashchange", navigate);
 main.addEventListener("keydown", moveByArrow);
 startSearch();

@@ -4,7 +4,13 @@ const SHOWN_MATCHES = 8;
 const ARROW_STEPS = { ArrowDown: 1, ArrowUp: -1 };
 
 const fold = (text) =>
-  text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("’", "'").replace(/[\s\p{Pd}]+/gu, " ").trim();
+  text
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .replace(/[\s\p{Pd}]+/gu, " ")
+    .trim();
 
 /** The items that match: whole spellings first, then by the start of one, of a word, and anywhere. */
 function matching(items, query) {
@@ -13,7 +19,8 @@ function matching(items, query) {
   const tiers = patterns.map(() => []);
   for (const item of items) {
     item.folded ??= `\n ${[item.label, item.term ?? "", ...(item.variants ?? [])].map(fold).join("\n ")}\n`;
-    if (item.folded.includes(wanted)) tiers[patterns.findIndex((pattern) => item.folded.includes(pattern))].push(item);
+    if (item.folded.includes(wanted))
+      tiers[patterns.findIndex((pattern) => item.folded.includes(pattern))].push(item);
   }
   // Between país and pais, the one that was typed comes first.
   const typed = query.normalize("NFC").trim().toLowerCase();
@@ -25,12 +32,18 @@ function matching(items, query) {
 function searchOptions(query) {
   const found = matching(terms, query);
   const option = (href, ...body) => h("a.row", { href, role: "option", tabindex: -1 }, h("span.title", body));
-  const named = (item, theme, remark) => option(item.href, dot(theme?.hue), h("b", corpusText, item.label), h("small", remark));
+  const named = (item, theme, remark) =>
+    option(item.href, dot(theme?.hue), h("b", corpusText, item.label), h("small", remark));
   const options = [
-    ...found.slice(0, SHOWN_MATCHES).map((term) => named(term, term.concept?.theme, term.concept ? `in ${term.concept.label}` : "")),
-    ...matching(concepts, query).slice(0, 3).map((concept) => named(concept, concept.theme, "concept")),
+    ...found
+      .slice(0, SHOWN_MATCHES)
+      .map((term) => named(term, term.concept?.theme, term.concept ? `in ${term.concept.label}` : "")),
+    ...matching(concepts, query)
+      .slice(0, 3)
+      .map((concept) => named(concept, concept.theme, "concept")),
   ];
-  if (found.length > SHOWN_MATCHES) options.push(option(address("terms", query), `All ${whole(found.length)} matching terms`));
+  if (found.length > SHOWN_MATCHES)
+    options.push(option(address("terms", query), `All ${whole(found.length)} matching terms`));
   return options;
 }
 
@@ -46,7 +59,9 @@ function startSearch() {
   }
   function activate(position) {
     active = (position + options.length) % options.length;
-    options.forEach((option, at) => fill(option, { id: `match-${at}`, "aria-selected": `${at === active}` }, []));
+    options.forEach((option, at) =>
+      fill(option, { id: `match-${at}`, "aria-selected": `${at === active}` }, []),
+    );
     input.setAttribute("aria-activedescendant", `match-${active}`);
     options[active].scrollIntoView({ block: "nearest" });
   }

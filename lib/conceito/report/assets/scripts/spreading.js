@@ -39,8 +39,17 @@ function pushApart(points, room) {
 /** A place in pixels for each `{x, y}`, and the room that each has. */
 function spread(places, width, height) {
   const narrowed = width / FLATTENING;
-  const room = Math.min(0.78 * Math.sqrt((narrowed * height) / places.length), 70);
-  const [xs, ys] = [evenOut(places.map((p) => p.x), narrowed - room), evenOut(places.map((p) => p.y), height - room)];
+  const room = Math.min(0.86 * Math.sqrt((narrowed * height) / places.length), 70);
+  const [xs, ys] = [
+    evenOut(
+      places.map((p) => p.x),
+      narrowed - room,
+    ),
+    evenOut(
+      places.map((p) => p.y),
+      height - room,
+    ),
+  ];
   const points = xs.map((x, at) => ({ x: x + room / 2, y: ys[at] + room / 2 }));
   // Thousands of points are specks, and need no more than a few steps.
   for (let step = Math.min(SPREADING_STEPS, 40_000 / points.length); step > 0; step--) {

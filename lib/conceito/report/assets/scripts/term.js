@@ -10,7 +10,8 @@ function marked(sentence, form) {
 
 function termDetail(term) {
   const neighbours = term.concept?.members.filter((member) => member !== term) ?? [];
-  const example = ({ sentence, form, id }) => h("blockquote", h("p", corpusText, marked(sentence, form)), h("cite", id));
+  const example = ({ sentence, form, id }) =>
+    h("blockquote", h("p", corpusText, marked(sentence, form)), h("cite", id));
   return [
     h("h1", { tabindex: -1, ...corpusText }, term.label),
     note(

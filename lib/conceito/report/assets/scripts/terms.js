@@ -11,7 +11,13 @@ const TERM_MEASURES = [
 function termsView(query = "") {
   const results = h("section.card");
   const count = h("span.note", { role: "status" });
-  const filter = h("input", { type: "search", value: query, placeholder: "Filter", "aria-label": "Filter the terms", oninput: draw });
+  const filter = h("input", {
+    type: "search",
+    value: query,
+    placeholder: "Filter",
+    "aria-label": "Filter the terms",
+    oninput: draw,
+  });
   let order = "score";
 
   function sortBy(column) {
@@ -20,8 +26,11 @@ function termsView(query = "") {
     results.querySelector("[aria-sort] button").focus();
   }
   function draw() {
-    const rows = (filter.value ? matching(terms, filter.value) : [...terms]).sort((a, b) => b[order] - a[order]);
-    const conceptLink = ({ concept }) => concept && h("a.quiet", { href: concept.href, ...corpusText }, dot(concept.theme?.hue), concept.label);
+    const rows = (filter.value ? matching(terms, filter.value) : [...terms]).sort(
+      (a, b) => b[order] - a[order],
+    );
+    const conceptLink = ({ concept }) =>
+      concept && h("a.quiet", { href: concept.href, ...corpusText }, dot(concept.theme?.hue), concept.label);
     const columns = [
       { name: "#", cell: (term) => h("small", whole(term.rank)), optional: true },
       { name: "Term", cell: (term) => h("a", { href: term.href, ...corpusText }, term.label) },
@@ -40,7 +49,10 @@ function termsView(query = "") {
 
   draw();
   return [
-    heading("Terms", `The ${whole(terms.length)} selected from ${amount(manifest.counts.candidates, "candidate")}.`),
+    heading(
+      "Terms",
+      `The ${whole(terms.length)} selected from ${amount(manifest.counts.candidates, "candidate")}.`,
+    ),
     h("div.toolbar", filter, count),
     results,
   ];
