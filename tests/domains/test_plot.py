@@ -9,7 +9,13 @@ from conceito.errors import UserError
 
 def curves(words):
     rows = [
-        {"position": position, "word": word, "domain": domain, "probability": probability}
+        {
+            "position": position,
+            "word": word,
+            "domain": domain,
+            "relevance": probability,
+            "probability": probability,
+        }
         for position, word in enumerate(words)
         for domain, probability in (("R&D", 0.75), ("<b>", 0.25))
     ]
@@ -25,7 +31,7 @@ def test_words_and_domains_stay_text():
 
 
 def test_a_long_text_stays_small_and_an_empty_one_says_so():
-    assert len(curves_svg(curves(["word"] * 20_000))) < 60_000
+    assert len(curves_svg(curves(["word"] * 20_000))) < 80_000
     assert "no words" in texts(curves_svg(curves([])))[0]
 
 

@@ -11,7 +11,6 @@ from conceito.domains.tfc import document_frequencies, scale_columns, unit_rows
 from conceito.domains.weights import Weights, best_positions, damped_counts, most_clues
 
 _COST = 0.5  # the SVM's C
-_STEPS = 15
 _SKEW_POWER = 0.45
 # The SVM weighs only the clues that it needs to tell whole texts apart. Some of naive Bayes's weights give
 # the others a voice, which matters in a single sentence.
@@ -57,7 +56,7 @@ def squared_hinge_svm(vectors: sparse.csr_array, inside: np.ndarray, costs: np.n
     pull = (2 * costs).astype(np.float32)
     planes = np.zeros((vectors.shape[1], sign.shape[1]), np.float32)
     scores, direction, last_gradient = np.zeros_like(sign), np.zeros_like(planes), np.zeros_like(planes)
-    for _ in range(_STEPS):
+    for _ in range(max(15, int(2 * len(sign) ** 0.25))):  # more texts make the problem harder
         gradient = planes - vectors.T @ (pull * sign * np.maximum(1 - sign * scores, 0))
         polak_ribiere = _ratio(_dots(gradient, gradient - last_gradient), _dots(last_gradient, last_gradient))
         direction = np.maximum(polak_ribiere, 0) * direction - gradient
