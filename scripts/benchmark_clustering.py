@@ -50,9 +50,7 @@ def main() -> None:
         quality, time = compare(arguments.folder, reference, arguments.seed)
         qualities.append(quality)
         timing = "" if time is None else f"  time {time:.2f} of CLUTO's"
-        print(
-            f"{reference['matrix']:10} {reference['similarity']:5} k={reference['k']:3} I2 {quality:.2%}{timing}"
-        )
+        print("{matrix:10} {similarity:5} k={k:3}".format_map(reference), f"I2 {quality:.2%}{timing}")
     print(f"I2 over CLUTO's mean: lowest {min(qualities):.2%}, average {np.mean(qualities):.2%}")
 
 

@@ -45,6 +45,17 @@ def test_a_handful_of_terms(truth, concepts):
     assert len(partition(form_concepts(*planted(np.array(truth, int)), AUTO).group)) == concepts
 
 
+def test_k_must_be_positive():
+    with pytest.raises(UserError, match="at least 1"):
+        ConceptSettings(k=0)
+
+
+def test_terms_without_contexts_are_used_when_k_needs_them():
+    terms, vectors = planted(TRUTH[:6])
+    vectors.close[2:] = 0
+    assert set(form_concepts(terms, vectors, ConceptSettings(k=6)).group) == set(range(6))
+
+
 def test_fewer_terms_than_k_names_the_fix():
     with pytest.raises(UserError, match=r"only 60 .* concepts\.k=auto"):
         form_concepts(*planted(TRUTH), ConceptSettings(k=61))

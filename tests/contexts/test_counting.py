@@ -103,7 +103,7 @@ def test_counts_depend_neither_on_blocks_nor_on_the_order_of_mentions(texts, fre
 
 def test_a_frequent_term_is_sampled():
     documents = {str(number): "o/DET bola/NOUN" for number in range(1000)}
-    rate = sampling_rates(np.array([10**6, 10**6]), 350_000)[0]
+    rate = sampling_rates(np.array([10**6, 10**6]), 280_000)[0]
     seen = counted(documents, frequency=10**6)["bola", context(Slot.BEFORE, "o")]
     assert seen == pytest.approx(1000 * rate, rel=0.25)
 

@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from conceito.concepts.criterion import Statistics, i2, statistics
-from conceito.concepts.forming import PRICE, Grouping
+from conceito.concepts.forming import Grouping, price
 from conceito.concepts.layout import lay_out
+from conceito.concepts.likeness import doubt
 from conceito.concepts.regrouping import resize
 from conceito.tables.concepts import CONCEPT_TERMS, CONCEPTS, K_SWEEP, UNPLACED
 from conceito.text.arrays import to_numpy
@@ -15,6 +16,9 @@ from conceito.text.vectors import Vectors, chunks, composites, squared_lengths, 
 
 _FEWER = (0.8, 0.6, 0.4, 0.2, 0.1)
 _MORE = (1.2, 1.4, 1.7, 2)
+_READABLE_SIZE = 7
+# A core member is no further than this below its concept's mean similarity, in deviations.
+_CORE_Z = -0.5
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,11 @@ def describe(terms: pa.Table, vectors: Vectors, grouping: Grouping, concept_ids:
     placed = grouping.group >= 0
     members, rows, group = terms.filter(placed), grouping.rows[placed], grouping.group[placed]
     found = statistics(rows, group)
-    ranking = np.argsort(-_interest(members, group, found), kind="stable")
+    subject = composites(vectors.topical[placed], group) / found.size[:, None]
+    ranking = np.argsort(-_interest(members, group, found, subject), kind="stable")
     order = np.lexsort((-_typicality(members, found), np.argsort(ranking)[group]))
     typical = members["label"].take(order[np.unique(group[order], return_index=True)[1]]).to_pylist()
-    place = lay_out(unit(composites(vectors.topical[placed], group)))
+    place = lay_out(unit(subject))
     concepts = {
         "concept_id": concept_ids,
         "label": [grouping.names.get(number, label) for number, label in enumerate(typical)],
@@ -52,13 +57,13 @@ def describe(terms: pa.Table, vectors: Vectors, grouping: Grouping, concept_ids:
         "similarity": found.internal,
         "z_internal": found.z_internal,
         "z_external": found.z_external,
-        "core": found.z_internal >= -0.5,
+        "core": found.z_internal >= _CORE_Z,
     }
     return Description(
         CONCEPTS.of(concepts).take(ranking),
         CONCEPT_TERMS.of(concept_terms).take(order),
         _unplaced(terms.filter(~placed), grouping.rows[~placed], unit(composites(rows, group)), concept_ids),
-        k_sweep(rows, grouping.weight[placed], group),
+        k_sweep(rows, grouping.weight[placed], group, price(terms)) if len(group) else K_SWEEP.of_rows([]),
         ranking,
     )
 
@@ -69,12 +74,15 @@ def _typicality(members: pa.Table, found: Statistics) -> np.ndarray:
     return found.internal * np.log1p(frequency) / words**0.25
 
 
-def _interest(members: pa.Table, group: np.ndarray, found: Statistics) -> np.ndarray:
-    """(concepts,) high for large, tight groups of common nouns that rank well as terms."""
+def _interest(members: pa.Table, group: np.ndarray, found: Statistics, subject: np.ndarray) -> np.ndarray:
+    """(concepts,) high for a tight group, on one subject, of many well-attested common nouns that rank well."""
     standing = 1 - np.arange(len(members)) / (2 * max(len(members), 1))
-    noun = to_numpy(members["kind"]) == "noun"
-    worth = found.internal * standing * np.where(noun, 1, 0.5) / to_numpy(members["words"]) ** 0.5
-    return np.bincount(group, worth) / found.size * np.log(found.size)
+    noun = np.where(to_numpy(members["kind"]) == "noun", 1, 0.5)
+    worth = found.internal * standing * noun * (1 - doubt(members)) ** 0.3
+    # Variations on one head word tell a reader little.
+    heads = np.bincount(np.unique(np.column_stack([group, to_numpy(members["head_id"])]), axis=0)[:, 0])
+    breadth = np.log(np.minimum(heads, _READABLE_SIZE) + 0.1)
+    return np.bincount(group, worth) / found.size * breadth * np.linalg.norm(subject, axis=1)
 
 
 def _unplaced(terms: pa.Table, rows: np.ndarray, centres: np.ndarray, concept_ids: np.ndarray) -> pa.Table:
@@ -85,10 +93,8 @@ def _unplaced(terms: pa.Table, rows: np.ndarray, centres: np.ndarray, concept_id
     return UNPLACED.of({"term": terms["term"], "nearest_concept_id": pa.array(nearest, mask=unknown)})
 
 
-def k_sweep(rows: np.ndarray, weight: np.ndarray, group: np.ndarray) -> pa.Table:
+def k_sweep(rows: np.ndarray, weight: np.ndarray, group: np.ndarray, cost: float) -> pa.Table:
     """The paper's Figure 2: the run's own concepts, merged down to fewer and split up into more."""
-    if not len(group):
-        return K_SWEEP.of_rows([])
     random = np.random.default_rng(0)
     chosen = int(group.max()) + 1
     weighted, groupings = rows * weight[:, None], {chosen: group}
@@ -102,7 +108,7 @@ def k_sweep(rows: np.ndarray, weight: np.ndarray, group: np.ndarray) -> pa.Table
             {
                 "k": k,
                 "cohesion": np.mean(squared_lengths(composites(rows, resized)) / np.bincount(resized) ** 2),
-                "quality": (i2(weighted, resized) - PRICE * k) / len(rows),
+                "quality": (i2(weighted, resized) - cost * k) / len(rows),
                 "chosen": k == chosen,
             }
             for k, resized in sorted(groupings.items())

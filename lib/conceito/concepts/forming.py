@@ -9,7 +9,7 @@ import pyarrow as pa
 from conceito.concepts.clustering import cluster, cluster_at_price
 from conceito.concepts.constraints import Constraints, keep_apart
 from conceito.concepts.criterion import comparable
-from conceito.concepts.likeness import likeness, say
+from conceito.concepts.likeness import doubt, likeness, say
 from conceito.concepts.misfits import fit, without_misfits
 from conceito.concepts.regrouping import renumber
 from conceito.config.concepts import ConceptSettings
@@ -17,8 +17,8 @@ from conceito.errors import UserError
 from conceito.text.arrays import to_numpy
 from conceito.text.vectors import Vectors, composites
 
-# What a concept must add to I2 when k is automatic. Two groups of four with a cosine of 0.66 just earn it.
-PRICE = 0.7
+# What a concept must add to I2 when k is automatic. With rare terms it is more, since noise rewards any split.
+_LEAST_PRICE, _PRICE_OF_DOUBT = 0.45, 0.35
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,11 @@ def form_concepts(
     return Grouping(group, rows, weight, {int(group[row]): name for row, name in constraints.names.items()})
 
 
+def price(terms: pa.Table) -> float:
+    """What one more concept must add to I2 to be worth having."""
+    return _LEAST_PRICE + _PRICE_OF_DOUBT * float(doubt(terms).mean())
+
+
 def _cluster_terms(
     terms: pa.Table, rows: np.ndarray, k: int | None, start: np.ndarray, constraints: Constraints
 ) -> np.ndarray:
@@ -70,7 +75,9 @@ def _cluster_terms(
 
     bundle_start = np.full(len(bundled), -1)
     np.maximum.at(bundle_start, bundle[bundle >= 0], start[bundle >= 0])
-    clusters = cluster(bundled, k, bundle_start) if k else cluster_at_price(bundled, PRICE, bundle_start)
+    clusters = (
+        cluster(bundled, k, bundle_start) if k else cluster_at_price(bundled, price(terms), bundle_start)
+    )
     clusters = keep_apart(bundled, clusters, _opposed(terms, bundle, constraints), may_open=k is None)
     return np.where(bundle >= 0, clusters[bundle], -1)
 

@@ -31,7 +31,7 @@ def without_misfits(
 
 
 def fit(rows: np.ndarray, group: np.ndarray, frequency: np.ndarray) -> np.ndarray:
-    """(terms,) the mean similarity to the other members, less what chance may explain; -1 if there are none."""
+    """(terms,) the mean similarity to the other members, less what chance explains; -1 if there are none."""
     others = _others(group)
     plain = _mean_similarity(rows, group, np.ones(len(group)))
     # Members count as far as they fit themselves, so that one stray does not drag the rest out with it.

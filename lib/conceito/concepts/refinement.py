@@ -43,7 +43,7 @@ def refine(
 def best_to_join(
     rows: Matrix, group: np.ndarray, sums: np.ndarray, among: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, the cluster `among` these, other than its own, that it lengthens most, and by how much."""
+    """For each row, the other cluster `among` these that it would lengthen most, and by how much."""
     columns = np.ascontiguousarray(sums[among].T)
     lengths = np.sqrt(squared_lengths(columns.T))
     squares = squared_lengths(rows)
@@ -75,7 +75,7 @@ def _move(
     group: np.ndarray,
     sums: np.ndarray,
 ) -> np.ndarray:
-    """Make each move that still gains when its turn comes, in `group` and `sums`. Gives the changed clusters."""
+    """Make each move that still gains when its turn comes, in place. Gives the clusters that changed."""
     size = np.bincount(group).tolist()
     length = np.sqrt(squared_lengths(sums)).tolist()
     changed = set()

@@ -23,7 +23,8 @@ def cheapest_merges(rows: Matrix, group: np.ndarray) -> list[tuple[float, int, i
         losses = lengths[chunk, None] - growth(lengths, sums[chunk] @ sums.T, squares[chunk, None])
         np.fill_diagonal(losses[:, chunk], np.inf)
         partner[chunk], loss[chunk] = losses.argmin(axis=1), losses.min(axis=1)
-    merges, taken = [], set()
+    merges = []
+    taken: set[int] = set()
     for one in np.argsort(loss, kind="stable").tolist():
         pair = {one, int(partner[one])}
         if len(pair) == 2 and taken.isdisjoint(pair):

@@ -1,4 +1,4 @@
-"""Counts each term's contexts in a block, on a sample of mentions whose size does not grow with the corpus."""
+"""Counts each term's contexts in a block, on a sample of mentions that does not grow with the corpus."""
 
 from functools import partial
 
@@ -17,9 +17,9 @@ from conceito.text.mentions import Mentions
 COUNTS = pa.schema([("term", pa.int32()), ("context", pa.int64()), ("count", pa.int64())])
 
 # What all the terms together may use. A corpus of the paper's size is counted whole by its recipe.
-_CLOSE_MENTIONS = 350_000
+_CLOSE_MENTIONS = 280_000
 _SENTENCE_MENTIONS = 1_000_000
-_NEARBY_PAIRS = 400_000
+_NEARBY_PAIRS = 300_000
 _LEAST_QUOTA = 40
 _MOST_DRAWS = 50
 
@@ -40,8 +40,8 @@ def check_size(terms: pa.Table, settings: ConceptSettings) -> None:
     """Each term has a quota of contexts, so the number of terms bounds what reaches the driver."""
     if len(terms) > settings.max_terms:
         raise UserError(
-            f"{len(terms):,} terms are selected, and the driver takes the contexts of {settings.max_terms:,} at "
-            f"most. Lower terms.top (--set terms.top={settings.max_terms}), or raise concepts.max_terms if the "
+            f"{len(terms):,} terms are selected, and the driver takes {settings.max_terms:,} at most. "
+            f"Lower terms.top (--set terms.top={settings.max_terms}), or raise concepts.max_terms if the "
             "driver has the memory."
         )
 

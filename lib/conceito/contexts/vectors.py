@@ -68,7 +68,7 @@ def _nearby_weights(matrix: sparse.csr_array, contexts: np.ndarray) -> sparse.cs
 
 
 def _matrix(counts: pa.Table, terms: int) -> tuple[sparse.csr_array, np.ndarray]:
-    """(terms, contexts) counts, and each column's context. Columns are sorted, whatever order rows came in."""
+    """(terms, contexts) counts, and each column's context. Columns are sorted, so row order is lost."""
     encoded = pc.dictionary_encode(counts["context"].combine_chunks())
     contexts, column = np.unique(to_numpy(encoded.dictionary), return_inverse=True)
     cells = to_numpy(counts["term"]), column[to_numpy(encoded.indices)]

@@ -26,7 +26,7 @@ def ppmi(counts: sparse.csr_array, smoothing: float = _SMOOTHING) -> sparse.csr_
 def reduce(matrix: sparse.csr_array, dimensions: int, power: float, keys: pa.StringArray) -> np.ndarray:
     """Unit rows of U·S^power, from a truncated SVD by subspace iteration.
 
-    The random start comes from each row's key, so that a refresh with other terms makes nearly the same error.
+    The random start comes from each row's key, so a refresh with other terms makes nearly the same error.
     """
     matrix = unit(matrix)
     transposed = matrix.T.tocsr()

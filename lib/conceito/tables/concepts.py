@@ -26,7 +26,7 @@ CONCEPT_TERMS = Table(
     similarity=(REAL, "Its mean similarity to the other members."),
     z_internal=(REAL, "The z-score of that similarity among the members."),
     z_external=(REAL, "The z-score of its mean similarity to terms outside."),
-    core=(FLAG, "Whether it is a typical member."),
+    core=(FLAG, "Whether it is a typical member: `z_internal` is −0.5 or more."),
 )
 
 UNPLACED = Table(
@@ -57,7 +57,7 @@ K_SWEEP = Table(
     "number of concepts tried",
     k=(INT, "The number of concepts."),
     cohesion=(REAL, "Mean ISim at that k."),
-    quality=(REAL, "The measure by which k is chosen."),
+    quality=(REAL, "I2 less a price for each concept, per term. An automatic k lies near its peak."),
     chosen=(FLAG, "Whether the run uses this k."),
 )
 
