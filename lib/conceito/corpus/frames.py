@@ -34,8 +34,6 @@ def project(
         labels = F.when(F.size(labels) > 0, labels).otherwise(folder_labels)
     annotated = nlp_columns.has_annotations(frame.schema)
     parsed = nlp_columns.parsed_tokens(frame, text) if annotated else F.lit(None)
-    # A round trip through a Java string changes only bytes that are not UTF-8.
-    garbled = text != F.regexp_replace(text, r"\A(?!)", "")
     return frame.select(
         (F.get(_strings(frame, chosen.id), 0) if chosen.id else F.lit(None).cast("string")).alias("id"),
         text.alias("text"),
@@ -43,7 +41,7 @@ def project(
         parsed.cast(ArrayType(from_arrow_type(PARSED_TOKEN))).alias("parsed"),
         source.alias("source"),
         line.cast("long").alias("line"),
-        garbled.alias("broken"),
+        (~_is_utf8(text)).alias("broken"),
     ).withColumn("reason", F.when(F.col("broken"), "the text is not valid UTF-8"))
 
 
@@ -92,6 +90,13 @@ def _strings(frame: DataFrame, name: str) -> Column:
         # No higher-order function, which would switch off code generation for the whole scan.
         return F.array_remove(F.array(F.coalesce(strings[0], F.lit(""))), "")
     return F.filter(strings, lambda string: string != "")
+
+
+def _is_utf8(text: Column) -> Column:
+    if hasattr(F, "is_valid_utf8"):
+        return F.is_valid_utf8(text)
+    # Spark 3.5: a round trip through a Java string changes only bytes that are not UTF-8.
+    return text == F.regexp_replace(text, r"\A(?!)", "")
 
 
 def _trim(text: Column) -> Column:

@@ -69,14 +69,16 @@ def list_files(
     spark: SparkSession, paths: Sequence[str], skip: Sequence[str], label_column: str | None
 ) -> Listing:
     """Every file once, however many of the paths lead to it."""
-    skipped = {_locate(spark, folder)[1] for folder in skip}
     found: dict[str, tuple[Files, str, int]] = {}
     for path in paths:
         try:
+            skipped = {_locate(spark, folder)[1] for folder in skip}
             files, absolute = _locate(spark, path)
             matches = list(_matches(files, absolute, skipped))
         except OSError as error:
-            raise UserError(f"Cannot list {path}: {error}. Check the path and its permissions.") from None
+            raise UserError(
+                f"The corpus cannot be listed: {error}. Check the path and its permissions."
+            ) from None
         if not matches:
             raise UserError(
                 f"There are no files to read in {path}. Give the folder or files that hold the texts."

@@ -3,6 +3,7 @@
 import heapq
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, DataFrameReader, SparkSession
@@ -18,7 +19,8 @@ from conceito.tables.corpus import RECORDS
 
 _TASK_BYTES = 128 << 20
 _OPENING_COST = 16 << 10  # in bytes
-_LISTED_IN_A_JOB = "spark.sql.sources.parallelPartitionDiscovery.threshold"
+_DISCOVERY = "spark.sql.sources.parallelPartitionDiscovery"
+_REMOTE_PATHS_IN_TURN = 200
 
 
 def scan_local(spark: SparkSession, files: list[CorpusFile], settings: CorpusSettings) -> DataFrame:
@@ -51,13 +53,23 @@ def load(spark: SparkSession, reader: DataFrameReader, paths: list[str]) -> Data
     qualified = [
         f"file://{path}" if path.startswith("/") and not path.startswith("//") else path for path in literal
     ]
-    before = spark.conf.get(_LISTED_IN_A_JOB)
-    # Past that threshold Spark runs a task for each path, which is far slower than looking at them in turn.
-    spark.conf.set(_LISTED_IN_A_JOB, str(len(paths) + 1))
-    try:
+    # By default Spark runs a task for each path past 32, which is far slower than looking at them in turn.
+    in_turn = len(paths) if all(path.startswith("/") for path in paths) else _REMOTE_PATHS_IN_TURN
+    listing = {f"{_DISCOVERY}.threshold": in_turn, f"{_DISCOVERY}.parallelism": 4 * parallelism(spark)}
+    with _temporarily(spark, listing):
         return reader.option("recursiveFileLookup", True).load(qualified)
+
+
+@contextmanager
+def _temporarily(spark: SparkSession, settings: dict[str, int]) -> Iterator[None]:
+    before = {key: str(spark.conf.get(key)) for key in settings}
+    try:
+        for key, value in settings.items():
+            spark.conf.set(key, value)
+        yield
     finally:
-        spark.conf.set(_LISTED_IN_A_JOB, str(before))
+        for key, original in before.items():
+            spark.conf.set(key, original)
 
 
 def spark_can_open(path: str) -> bool:

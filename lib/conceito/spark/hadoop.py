@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
 from py4j.protocol import Py4JJavaError
+from pyspark.errors import IllegalArgumentException
 from pyspark.sql import SparkSession
 
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*://")
@@ -196,6 +197,8 @@ def _create_conditionally(system: Any, target: Any, data: bytes) -> bool:
 def _as_os_errors(path: str) -> Iterator[None]:
     try:
         yield
+    except IllegalArgumentException as error:  # a malformed path, or an unknown host
+        raise OSError(f"{path}: {str(error).splitlines()[0]}") from None
     except Py4JJavaError as error:
         cause = error.java_exception
         missing = cause.getClass().getSimpleName() == "FileNotFoundException"
