@@ -82,6 +82,10 @@ class Thesaurus:
         """All about one term, by any of its spellings."""
         return self._index.find(spelling)
 
+    def suggest(self, spelling: str) -> list[str]:
+        """The labels of terms that are spelt nearly so."""
+        return self._index.suggest(spelling)
+
     def expand(self, query: str, narrower: bool = True) -> list[Expansion]:
         """The terms in a query, each with its variants, synonyms and narrower terms."""
         return self._index.expand(query, narrower)

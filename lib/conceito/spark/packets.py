@@ -26,6 +26,4 @@ def pack(packet: pa.Schema, name: str, rows: pa.Table) -> Iterator[pa.Table]:
 def unpack(packets: DataFrame, name: str) -> DataFrame:
     """One table's rows, out of the packets."""
     lists = packets.where(F.col(name).isNotNull()).select(f"{name}.*")
-    first, *others = lists.columns
-    rows = lists.select(F.posexplode(first).alias("_at", "_first"), *others)
-    return rows.select(F.col("_first").alias(first), *(F.col(c)[F.col("_at")].alias(c) for c in others))
+    return lists.select(F.inline(F.arrays_zip(*lists.columns)))

@@ -76,10 +76,12 @@ def _own_settings(master: str, small: bool, logging: str) -> dict[str, str]:
         "spark.driver.extraJavaOptions": " ".join(java_options),
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
+        # Recording where each column was written triples the calls into the JVM.
+        "spark.python.sql.dataFrameDebugging.enabled": "false",
     }
     if not master.startswith("local"):
         return settings
-    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    os.environ["PYSPARK_PYTHON"] = sys.executable
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     cores = os.cpu_count() or 1
     memory_mb = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2**20
@@ -89,4 +91,8 @@ def _own_settings(master: str, small: bool, logging: str) -> dict[str, str]:
         "spark.driver.memory": f"{max(1024, min(memory_mb // 3, 2048 + 768 * cores))}m",
         "spark.sql.shuffle.partitions": str(cores),
         "spark.hadoop.fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",
+        "spark.python.daemon.module": "conceito.spark.daemon",
+        "spark.sql.artifact.isolation.enabled": "false",
+        "spark.sql.ui.explainMode": "simple",
+        "spark.sql.maxPlanStringLength": "1000",
     }

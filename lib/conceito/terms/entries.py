@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceito.text.arrays import offsets_of, to_numpy
+from conceito.text.arrays import hash_strings, offsets_of, to_numpy
 
 
 def choose_spellings(counted: pa.RecordBatch) -> dict[str, pa.Array | np.ndarray]:
@@ -30,9 +30,9 @@ def choose_spellings(counted: pa.RecordBatch) -> dict[str, pa.Array | np.ndarray
     row = to_numpy(forms["row"])
     offsets = offsets_of(np.bincount(row))
     inflected = 2 * to_numpy(forms["base_sum"]) < to_numpy(forms["frequency_sum"])
-    label = forms.take(np.lexsort((inflected, row))[offsets[:-1]])
-
     names, adjectives, frequency = (to_numpy(counted[c]) for c in ("names", "adjectives", "frequency"))
+    capitalised = _only_capitalised(forms["form"].chunk(0), row) & (2 * names < frequency)[row]
+    label = forms.take(np.lexsort((capitalised, inflected, row))[offsets[:-1]])
     acronym = np.maximum.reduceat(to_numpy(forms["acronym_id_max"]), offsets[:-1])
     return {
         "term": label["term_min"].chunk(0),
@@ -44,3 +44,15 @@ def choose_spellings(counted: pa.RecordBatch) -> dict[str, pa.Array | np.ndarray
         "head_id": label["head_id_min"].chunk(0),
         "acronym_id": pa.array(acronym, mask=acronym == 0),
     }
+
+
+def _only_capitalised(forms: pa.Array, row: np.ndarray) -> np.ndarray:
+    """Spellings that are another of the same term's with a capital first, as at the start of a sentence."""
+    lowered = pc.utf8_lower(forms)
+    capitalised = np.flatnonzero(to_numpy(pc.equal(forms, pc.utf8_capitalize(forms))))
+    keys = hash_strings(forms) + row.astype(np.uint64)
+    found = np.zeros(len(forms), bool)
+    found[capitalised] = np.isin(
+        hash_strings(lowered.take(capitalised)) + row[capitalised].astype(np.uint64), keys
+    )
+    return found

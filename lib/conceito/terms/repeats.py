@@ -35,17 +35,9 @@ def find_repeats(blocks: DataFrame, partitions: int) -> DataFrame:
     A sentence that several documents share counts in just one of them. One that is widespread is
     boilerplate and counts nowhere, unless that document has nothing else: then the article was copied.
     """
-    listed = blocks.select(
-        "block", F.posexplode("sentence_hashes").alias("at", "hash"), *(c.name for c in SENTENCE_COLUMNS[1:])
-    )
-    sentences = listed.selectExpr(
-        "block",
-        "at",
-        "hash",
-        "document_hashes[at] AS document",
-        "sentence_tokens[at] AS tokens",
-        "document_sentences[at] AS siblings",
-    )
+    zipped = F.arrays_zip(*(column.name for column in SENTENCE_COLUMNS))
+    listed = blocks.select("block", F.posexplode(zipped)).select("block", "pos", "col.*")
+    sentences = listed.toDF("block", "at", "hash", "document", "tokens", "siblings")
     alike = Window.partitionBy("hash")
     owner = F.min("document").over(alike)
     shared = (

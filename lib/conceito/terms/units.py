@@ -34,6 +34,7 @@ def find_units(tokens: Tokens, language: str) -> Units:
     lowered = pc.utf8_lower(tokens.forms)
     word_kind, word_headless = _classes(tokens, lowered, rules)
     kind, headless = word_kind[tokens.word], word_headless[tokens.word]
+    kind[_lone_dates(tokens, rules["stop_nouns"].split())] = OTHER
     as_written = _participles(tokens, lowered, kind, rules["participle_endings"])
     kind[as_written] = ADJECTIVE
 
@@ -63,6 +64,7 @@ def find_units(tokens: Tokens, language: str) -> Units:
 def _classes(tokens: Tokens, lowered: pa.Array, rules: dict) -> tuple[np.ndarray, np.ndarray]:
     """Each word's class, and whether it is barred from heading a term."""
     wordlike = to_numpy(pc.match_substring_regex(tokens.forms, _WORDLIKE))
+    wordlike = wordlike & ~tokens.has_lemma(rules["titles"].split())
     stop_noun = tokens.has_lemma(rules["stop_nouns"].split())
     main = tokens.tagged(Tag.ADP) & tokens.has_lemma([rules["main_preposition"]])
     is_class = {
@@ -77,6 +79,18 @@ def _classes(tokens: Tokens, lowered: pa.Array, rules: dict) -> tuple[np.ndarray
     kind = np.select(list(is_class.values()), list(is_class), OTHER).astype(np.uint8)
     one_letter = to_numpy(pc.utf8_length(pc.utf8_rtrim(tokens.forms, "."))) < 2
     return kind, stop_noun | one_letter
+
+
+def _lone_dates(tokens: Tokens, stop_nouns: list[str]) -> np.ndarray:
+    """Stop nouns that are tagged as names, but are no part of one: March sales, not Rio de Janeiro."""
+    at = np.flatnonzero((tokens.tagged(Tag.PROPN) & tokens.has_lemma(stop_nouns))[tokens.word])
+    far, before, after = (tokens.tag.take(at + step, mode="clip") for step in (-2, -1, 1))
+    continues = tokens.gap[at] < Gap.SENTENCE
+    follows_name = (before == Tag.PROPN) | (
+        (before == Tag.ADP) & (far == Tag.PROPN) & (tokens.gap[at - 1] < Gap.SENTENCE)
+    )
+    leads_name = (after == Tag.PROPN) & (np.append(tokens.gap, Gap.DOCUMENT)[at + 1] < Gap.SENTENCE)
+    return at[~(continues & follows_name) & ~leads_name]
 
 
 def _participles(tokens: Tokens, lowered: pa.Array, kind: np.ndarray, endings: list[str]) -> np.ndarray:
@@ -109,6 +123,8 @@ def _run_classes(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> np.ndarr
     inside = ranges(start, end - start)
     clitic = np.zeros(len(start), bool)
     clitic[owners(np.append(0, np.cumsum(end - start)))[tokens.tag[inside] == Tag.PRON]] = True
-    unfit = (first == Tag.NUM) | (clitic & np.isin(first, (Tag.VERB, Tag.AUX))) | (end - start > 9)
+    counts = (first == Tag.NUM) & (to_numpy(pc.utf8_length(tokens.forms))[tokens.word[start]] > 1)
+    counts |= to_numpy(pc.utf8_is_digit(tokens.forms))[tokens.word[start]]
+    unfit = counts | (clitic & np.isin(first, (Tag.VERB, Tag.AUX))) | (end - start > 9)
     modifies = np.isin(deciding, (Tag.ADJ, Tag.VERB, Tag.ADV))
     return np.select([unfit, deciding == Tag.PROPN, modifies], [OTHER, PROPER, ADJECTIVE], NOUN)
