@@ -21,7 +21,7 @@ _MOST_LISTED_TOGETHER = 0.05
 _LEAST_FREQUENCY = 60
 _LEAST_LISTS = 3
 # Twins are this much nearer to each other than to their other neighbours. Members of a series are not.
-_TWIN_DISTANCE_RATIO = 0.44
+_TWIN_DISTANCE_RATIO = 0.46
 _WORD = re.compile(r"[^\W\d]+(-[^\W\d]+)*")
 _LEAST_SHARED_NAMES = 5
 _SHARE_OF_NAMES = 0.4
@@ -74,7 +74,7 @@ class _Finder:
             known[one]
             & known[other]
             & (1 - close <= _TWIN_DISTANCE_RATIO * (1 - (crowd[one] + crowd[other]) / 2))
-            & self._alike(one, other, close=0.8, topical=0.3)
+            & self._alike(one, other, close=0.8, topical=0.25)
         )
         return _links(one[kept], other[kept], 0.8, "same contexts, and hardly ever listed together")
 
