@@ -45,7 +45,13 @@ class Corpus:
         forms, lemmas, tags = zip(*words, strict=True)
         offsets = np.append(np.flatnonzero(gap == Gap.DOCUMENT), len(gap))
         return Tokens(
-            pa.array(forms), pa.array(lemmas), np.uint8(tags), word, np.zeros_like(gap), gap, offsets
+            pa.array(forms),
+            pa.array(lemmas),
+            np.array(tags, np.uint8),
+            word,
+            np.zeros_like(gap),
+            gap,
+            offsets,
         )
 
     def opens(self, *columns: str) -> np.ndarray:
@@ -74,7 +80,7 @@ def compare(data: Path, senses: pa.Table, domains: list[str]) -> str:
     first = accuracy([choices[at][0] == sense for at, sense in gold.items()])
     tokens, places = test.tokens(("document",)), np.arange(len(test.rows))
     ids = [str(number) for number in range(len(tokens.offsets) - 1)]
-    scores = defaultdict(list)
+    scores: dict[str, list[str]] = defaultdict(list)
     tfc = list(_learnt_methods(semcor, senses, domains))
     for lexicon, baseline in ((_without_counts(senses), random), (senses, first)):
         picker = SensePicker.of(lexicon, domains)

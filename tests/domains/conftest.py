@@ -16,7 +16,7 @@ from conceito.text.blocks import NO_REPEATS, Block
 from conceito.text.mentions import Mentions
 
 TERMS = pa.table(
-    {"term": ["taxa de juro", "goleiro", "gol", "juro", "inflação"], "frequency": [9, 9, 9, 9, 9]}
+    {"term": ["taxa de juro", "goleiro", "gol", "juro", "inflação"], "document_frequency": [9, 9, 9, 9, 9]}
 )
 
 

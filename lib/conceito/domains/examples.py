@@ -19,8 +19,9 @@ def choose_examples(sample: Sample) -> pa.Table:
     """Pieces from the largest domains, one each; or any pieces if they have no domains."""
     sizes = sample.members.sum(axis=0)
     largest = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), 2 * _EXAMPLES)]
-    chosen = np.unique(sample.members[:, largest].toarray().argmax(axis=0)) if len(largest) else []
-    return sample.pieces.take(chosen) if len(chosen) else sample.pieces.slice(0, 2 * _EXAMPLES)
+    if not len(largest):
+        return sample.pieces.slice(0, 2 * _EXAMPLES)
+    return sample.pieces.take(np.unique(sample.members[:, largest].toarray().argmax(axis=0)))
 
 
 def example_curves(pieces: pa.Table, weights: Weights, rule: Rule, domains: list[str]) -> pa.Table:

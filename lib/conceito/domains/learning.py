@@ -31,6 +31,10 @@ from conceito.text.mentions import Mentions
 
 _REFERENCE_WORDS, _REFERENCE_PIECE_WORDS = 200_000, 400
 _NEAR_BEST, _MOST_PER_CONCEPT = 0.6, 3
+_NO_SHARED_DOMAIN = (
+    "The sense lexicon names none of the corpus's domains, so each word gets its commonest sense. "
+    "Use the labels as the lexicon's domains, or set domains.method=mixture."
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ def learn(
     terms: pa.Table,
     settings: DomainSettings,
     theme_of_term: np.ndarray | None,
-    theme_labels: Sequence[str] | None,
+    theme_labels: Sequence[str],
     documents: int,
 ) -> Learnt:
     """`theme_of_term` is given only for a corpus without labels. It indexes `theme_labels`, or is -1."""
@@ -68,9 +72,7 @@ def learn(
     elif theme_of_term is None:
         model = _from_labels(source, settings)
     else:
-        model = _from_themes(
-            source, terms, theme_of_term, list(() if theme_labels is None else theme_labels), settings
-        )
+        model = _from_themes(source, terms, theme_of_term, list(theme_labels), settings)
     tables = {
         DOMAIN_TERMS.name: model.domain_terms,
         DOMAIN_CURVES.name: example_curves(model.examples, model.weights, model.rule, model.domains),
@@ -84,12 +86,6 @@ def learn(
             warnings = [*warnings, _NO_SHARED_DOMAIN]
     summary = {"domains": model.domains, **model.facts, "senses": senses is not None}
     return Learnt(tables, summary | {"rule": rule_to_json(model.rule)}, warnings)
-
-
-_NO_SHARED_DOMAIN = (
-    "The sense lexicon names none of the corpus's domains, so each word gets its commonest sense. "
-    "Use the labels as the lexicon's domains, or set domains.method=mixture."
-)
 
 
 def read_senses(settings: DomainSettings) -> pa.Table | None:
@@ -125,10 +121,8 @@ def concept_domains(learnt: Learnt, terms: pa.Table, group: np.ndarray) -> list[
 
 def _from_labels(source: Source, settings: DomainSettings) -> _Model:
     labels, vocabulary = aggregates.count_documents(source)
-    affinities, terms = (
-        aggregates.sum_affinities(source, labels, vocabulary),
-        vocabulary["name"].combine_chunks(),
-    )
+    affinities = aggregates.sum_affinities(source, labels, vocabulary)
+    terms = vocabulary["name"].combine_chunks()
     trained = shards.train(source, labels, settings)
     facts = {
         "source": "labels",
@@ -145,7 +139,7 @@ def _from_labels(source: Source, settings: DomainSettings) -> _Model:
 def _from_themes(
     source: Source, terms: pa.Table, theme_of_term: np.ndarray, names: list[str], settings: DomainSettings
 ) -> _Model:
-    vectors = themes.theme_vectors(terms, theme_of_term, len(names))
+    vectors = themes.theme_vectors(terms, theme_of_term, len(names), source.documents)
     pieces = themes.sample_pieces(source, vectors)
     trainer = themes.ThemeTrainer.of(pieces, vectors, source.phrases)
     sample = Sample.unpack(pieces.filter(pc.greater(pc.list_value_length(pieces["domains"]), 0)), len(names))

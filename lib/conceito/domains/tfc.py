@@ -49,7 +49,7 @@ def affinities(reading: Reading, members: sparse.csr_array) -> sparse.csr_array:
 def as_weights(matrix: sparse.csr_array, keys: np.ndarray) -> Weights:
     """A (domains, keys) matrix of affinities, without the weakest terms if there are too many."""
     totals = matrix.sum(axis=0)
-    kept = best_positions(totals, keys, min(np.count_nonzero(totals), most_clues(matrix.shape[0])))
+    kept = best_positions(totals, keys, min(int(np.count_nonzero(totals)), most_clues(matrix.shape[0])))
     return Weights.of(keys[kept], matrix[:, kept].T.toarray())
 
 

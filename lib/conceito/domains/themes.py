@@ -22,11 +22,18 @@ _NEAR_BEST = 0.9  # a piece belongs to each theme that scores this share of its 
 _NAMED = PIECES.append(pa.field("terms", pa.list_(pa.string())))
 
 
-def theme_vectors(terms: pa.Table, theme_of_term: np.ndarray, themes: int) -> sparse.csr_array:
-    """(themes, terms) unit vectors of each theme's own terms, the commoner ones weighing more."""
-    placed = np.flatnonzero(theme_of_term >= 0)
-    weights = np.log1p(to_numpy(terms["frequency"])[placed])
-    return unit_rows(sparse.csr_array((weights, (theme_of_term[placed], placed)), (themes, len(terms))))
+def theme_vectors(
+    terms: pa.Table, theme_of_term: np.ndarray, themes: int, documents: int
+) -> sparse.csr_array:
+    """(themes, terms) the idf of each theme's terms, over the deviation of the theme's score by chance.
+
+    Without that divisor, a theme of everyday words would win most texts.
+    """
+    term = np.flatnonzero(theme_of_term >= 0)
+    theme, frequencies = theme_of_term[term], np.maximum(to_numpy(terms["document_frequency"])[term], 1)
+    idf = np.log1p(documents / frequencies)
+    deviations = np.sqrt(np.bincount(theme, frequencies * idf**2))
+    return sparse.csr_array((idf / deviations[theme], (theme, term)), (themes, len(terms)))
 
 
 def sample_pieces(source: Source, themes: sparse.csr_array) -> pa.Table:
@@ -50,14 +57,14 @@ def sample_pieces(source: Source, themes: sparse.csr_array) -> pa.Table:
 
 def nearest_themes(counts: sparse.csr_array, themes: sparse.csr_array) -> sparse.csr_array:
     """(pieces, themes) 1 for the themes whose vectors are nearest to a piece's counts of terms."""
-    scores = (counts.sqrt() @ themes.sign().T).toarray() / np.sqrt(np.maximum(np.diff(themes.indptr), 1))
+    scores = (counts.sqrt() @ themes.T).toarray()
     best = scores.max(axis=1, keepdims=True, initial=0)
     return sparse.csr_array((scores > 0) & (scores >= _NEAR_BEST * best))
 
 
 @dataclass(frozen=True)
 class ThemeTrainer:
-    """tfc·nfx, with each theme's own terms added so that it has affinities even if no piece is its own."""
+    """tfc·nfx, with each theme's own terms added at equal weight, so that a small theme is not lost."""
 
     keys: np.ndarray  # (terms,) those of the sample and of the themes
     names: pa.StringArray
@@ -70,7 +77,7 @@ class ThemeTrainer:
         own = sparse.csr_array(
             (themes.data, column[themes.indices], themes.indptr), (themes.shape[0], len(names))
         )
-        return ThemeTrainer(term_keys(names), names, own)
+        return ThemeTrainer(term_keys(names), names, unit_rows(own))
 
     def affinities(self, reading: Reading, members: sparse.csr_array) -> sparse.csr_array:
         """(themes, terms)"""
