@@ -5,13 +5,14 @@ import argparse
 import logging
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from training import lemma_rules, lexicon, model
+from training import lemma_choice, lemma_rules, lexicon, model
 from training.examples import Examples
-from training.treebanks import Sentence, read_treebank
+from training.treebanks import read_treebank
 
 from conceito.annotation.features import feature_keys, host_words
 from conceito.annotation.tokeniser import token_pattern
@@ -19,7 +20,9 @@ from conceito.annotation.tokeniser import token_pattern
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pack", type=Path, help="a folder named by its language code, holding spelling.toml")
+    parser.add_argument(
+        "pack", type=Path, help="a folder named by its language code, with its two TOML files"
+    )
     parser.add_argument("treebanks", type=Path, nargs="+", help="CoNLL-U files; on lemmas the first wins")
     parser.add_argument("--shares", type=float, nargs="+", help="how much each one's conventions count")
     parser.add_argument("--lexicons", type=Path, nargs="+", default=[], help="TSV: form, lemma, upos")
@@ -32,21 +35,32 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def lemma_examples(treebank: list[Sentence], clitics: list[list[str]]) -> list[tuple[str, str, str]]:
-    words = [word for sentence in treebank for word in sentence if word.lemma not in ("", "_")]
-    hosts = host_words(pa.array([word.form for word in words], pa.string()), clitics).to_pylist()
-    return [(host, word.tag, word.lemma.lower()) for host, word in zip(hosts, words, strict=True)]
+def read_toml(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
-def word_tables(language: str, attested: lemma_rules.Lemmas, lexicons: list[Path]) -> dict[str, pa.Table]:
+def word_tables(pack: Path, votes: list[lemma_choice.Votes], lexicons: list[Path]) -> dict[str, pa.Table]:
+    language = pack.resolve().name
     zipf = lexicon.zipf_frequencies(language)
     analyses = lexicon.read_analyses(lexicons, zipf)
-    inferred = lemma_rules.inferred_lemmas(lemma_rules.EditModel(attested), analyses, zipf)
-    listed = {(word, tag): lemma for (word, tag), lemma in inferred.items() if analyses[word]}
+    irregular = {
+        (word, tag): lemma
+        for tag, lemmas in read_toml(pack / "irregular.toml").items()
+        for lemma, words in lemmas.items()
+        for word in words.split()
+    }
+    inferred = lemma_choice.inferred_lemmas(votes[0], analyses, zipf)
+    # Where a lexicon knows a content word, it guards against a treebank's slips.
+    listed = {
+        key: lemma for key, lemma in inferred.items() if analyses[key[0]] and key[1] in lemma_choice.OPEN_TAGS
+    }
+    known = lemma_choice.attested_lemmas(votes) | listed
+    native = lexicon.nativeness(language, list(analyses), zipf)
+    names = lemma_choice.capitalised_nouns(known, inferred | irregular, native)
     return {
         "frequencies": lexicon.frequency_table(zipf),
-        "lexicon": lexicon.lexicon_table(analyses, inferred, zipf),
-        "lemmas": lemma_rules.rule_table(listed | attested, inferred | attested),
+        "lexicon": lexicon.lexicon_table(analyses, inferred | irregular, zipf, native),
+        "lemmas": lemma_rules.rule_table(known, names | inferred | known | irregular),
     }
 
 
@@ -54,12 +68,12 @@ def main() -> None:
     arguments = parse_arguments()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     pack = arguments.pack
-    spelling = tomllib.loads((pack / "spelling.toml").read_text(encoding="utf-8"))
+    spelling = read_toml(pack / "spelling.toml")
     clitics = spelling["clitics"]
     treebanks = [read_treebank(path, token_pattern(spelling)) for path in arguments.treebanks]
     trusted = [treebank for treebank, share in zip(treebanks, arguments.shares, strict=True) if share]
-    attested = lemma_rules.attested_lemmas(lemma_examples(treebank, clitics) for treebank in trusted)
-    tables = word_tables(pack.resolve().name, attested, arguments.lexicons)
+    votes = [lemma_choice.count_votes(treebank, clitics) for treebank in trusted]
+    tables = word_tables(pack, votes, arguments.lexicons)
 
     examples = Examples(
         treebanks, lambda forms: feature_keys(forms, host_words(forms, clitics), tables["lexicon"])

@@ -22,8 +22,8 @@ _CASINGS: dict[Callable[[str], str], float] = {
 }
 _HEADLINE = len(_CASINGS) - 1
 _NO_FINAL_STOP = 0.12
-_FEATURE_DROPOUT = 0.1
-_RARITY = 1.5  # a feature seen n times is also hidden with probability _RARITY / (_RARITY + n)
+_FEATURE_DROPOUT = 0.12
+_RARITY = 5  # a feature seen n times is also hidden with probability _RARITY / (_RARITY + n)
 
 
 class Batch(NamedTuple):

@@ -1,10 +1,8 @@
-"""Chooses a lemma for every known word, then compresses those choices into rules by ending."""
+"""Edits from words to lemmas: how likely each is after an ending, and the table of rules that ships."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from os.path import commonprefix
 
 import pyarrow as pa
 
@@ -13,16 +11,14 @@ from conceito.text.tokens import Tag
 
 Edit = tuple[str, str]  # what to strip from a word's end, and what to add
 Lemmas = dict[tuple[str, str], str]  # by word and tag
-Analyses = dict[str, dict[str, set[str]]]  # a word's lemmas, by tag
 
-OPEN_TAGS = ("NOUN", "VERB", "ADJ")
 _NO_EDIT = ("", "")
 _SMOOTHING = 3  # words' worth of trust in the next shorter ending
 _FEWEST_WORDS = 3  # that make a rule
 
 
 def edit_between(word: str, lemma: str) -> Edit:
-    shared = len(commonprefix([word, lemma]))
+    shared = next(n for n in range(len(word), -1, -1) if word[:n] == lemma[:n])
     return word[shared:], lemma[shared:]
 
 
@@ -35,6 +31,7 @@ class EditModel:
             edit = edit_between(word, lemma)
             for ending in _endings(word):
                 self.counts[tag, ending][edit] += 1
+        self.support = Counter((tag, edit_between(word, lemma)) for (word, tag), lemma in lemmas.items())
         self._smoothed = cache(self._smooth)
 
     def lemmas(self, word: str, tag: str) -> dict[str, float]:
@@ -58,31 +55,8 @@ class EditModel:
         return {edit: p for edit, p in edits.items() if p > 1e-3 or edit == _NO_EDIT}
 
 
-def attested_lemmas(treebanks: Iterable[Iterable[tuple[str, str, str]]]) -> Lemmas:
-    """The commonest lemma of each word and tag, in the first treebank that has them."""
-    lemmas: Lemmas = {}
-    for treebank in treebanks:
-        for (word, tag, lemma), _ in Counter(treebank).most_common():
-            lemmas.setdefault((word, tag), lemma)
-    return lemmas
-
-
-def inferred_lemmas(model: EditModel, analyses: Analyses, zipf: dict[str, float]) -> Lemmas:
-    """Lemmas for the words that the lexicons list, and for the other words of the frequency list."""
-    lemmas = {}
-    for word, listed in analyses.items():
-        for tag in listed or OPEN_TAGS:
-            likely = model.lemmas(word, tag)
-            scores = {
-                lemma: math.log10(likely.get(lemma, 1e-4)) + _plausibility(word, lemma, zipf)
-                for lemma in sorted(listed.get(tag, likely))
-            }
-            lemmas[word, tag] = max(scores, key=scores.__getitem__)
-    return lemmas
-
-
 def rule_table(examples: Lemmas, lemmas: Lemmas) -> pa.Table:
-    """Rules by ending learnt from `examples`, and a rule for each of `lemmas` that those get wrong."""
+    """Rules by ending learnt from `examples`, and a rule for each of `lemmas` that is a compound or irregular."""
     rules: dict[tuple[str, str], Edit] = {}
     counts = EditModel(examples).counts
     for tag, ending in sorted(counts, key=lambda key: (len(key[1]), key)):
@@ -92,7 +66,7 @@ def rule_table(examples: Lemmas, lemmas: Lemmas) -> pa.Table:
             rules[tag, ending] = edit
     rows = [("X", "", True, _NO_EDIT)] + [(tag, ending, False, edit) for (tag, ending), edit in rules.items()]
     for (word, tag), lemma in sorted(lemmas.items()):
-        if _apply(_edit_by_ending(rules, word, tag), word) != lemma:
+        if "-" in word or _apply(_edit_by_ending(rules, word, tag), word) != lemma:
             rows.append((tag, word, True, edit_between(word, lemma)))
     tags, endings, whole, edits = zip(*rows, strict=True)
     return pa.table(
@@ -104,13 +78,6 @@ def rule_table(examples: Lemmas, lemmas: Lemmas) -> pa.Table:
             "add": [add for _, add in edits],
         }
     )
-
-
-def _plausibility(word: str, lemma: str, zipf: dict[str, float]) -> float:
-    """A lemma is seldom much rarer than its inflection. Any word is as common as itself, which says less."""
-    if lemma == word:
-        return -0.5
-    return min(zipf.get(lemma, 0.0) - zipf.get(word, 0.0) + 0.5, 0.5)
 
 
 def _endings(word: str) -> Iterator[str]:

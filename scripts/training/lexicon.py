@@ -7,12 +7,15 @@ from collections import defaultdict
 from collections.abc import Hashable
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import wordfreq
 
-from training.lemma_rules import OPEN_TAGS, Analyses, Lemmas, edit_between
+from training.lemma_choice import OPEN_TAGS, Analyses
+from training.lemma_rules import Lemmas, edit_between
 
 COMMON_WORDS = 150_000
+_CONTRASTS = ("de", "fr", "it")
 
 
 def zipf_frequencies(language: str) -> dict[str, float]:
@@ -41,12 +44,23 @@ def read_analyses(paths: list[Path], zipf: dict[str, float]) -> Analyses:
     return analyses
 
 
-def lexicon_table(analyses: Analyses, lemmas: Lemmas, zipf: dict[str, float]) -> pa.Table:
+def nativeness(language: str, words: list[str], zipf: dict[str, float]) -> dict[str, float]:
+    """How much commoner each word is here than abroad, in powers of ten. A name is near zero."""
+    others = [zipf_frequencies(other) for other in _CONTRASTS if other != language]
+    abroad = np.median([[other.get(word, 0.0) for word in words] for other in others], axis=0)
+    here = np.array([zipf.get(word, 0.0) for word in words])
+    return dict(zip(words, np.where(abroad > 0, here - abroad, np.inf).tolist(), strict=True))
+
+
+def lexicon_table(
+    analyses: Analyses, lemmas: Lemmas, zipf: dict[str, float], native: dict[str, float]
+) -> pa.Table:
     """A row for each word. Each column after the first numbers the distinct values of one fact."""
     words = sorted(analyses)
     families = _Families(lemmas, zipf)
     facts: dict[str, list[Hashable]] = {
         "tags": [(*sorted(analyses[word]), int(zipf.get(word, 0)) // 2) for word in words],
+        "name": [(_nativeness_band(native[word]), round(zipf.get(word, 0))) for word in words],
         "inflections": [
             tuple((tag, edit_between(word, lemmas[word, tag])) for tag in OPEN_TAGS if (word, tag) in lemmas)
             for word in words
@@ -86,6 +100,10 @@ class _Families:
         lemmas = [self.lemmas[word, tag] for tag in OPEN_TAGS if (word, tag) in self.lemmas]
         common = [lemma for lemma in lemmas if self.zipf.get(lemma, 0) >= 3]
         return max(common, key=lambda lemma: (lemma != word, self.zipf[lemma]), default="")
+
+
+def _nativeness_band(excess: float) -> int | None:
+    return min(max(round(3 * excess), -1), 7) if math.isfinite(excess) else None
 
 
 def _numbered(values: list[Hashable]) -> pa.Array:

@@ -14,10 +14,11 @@ from conceito.text.tokens import Role, Tag
 from training.examples import ROWS, STEPS, Batch, Examples
 
 EMBEDDING, STATE, HIDDEN = 64, 48, 64
-_LEARNING_RATE = 6e-3
-_EMBEDDING_RATE = 0.06
+_LEARNING_RATE = 0.01
+_EMBEDDING_RATE = 0.03
 _WEIGHT_DECAY = 0.05
 _FORM_DROPOUT, _STATE_DROPOUT = 0.2, 0.1
+_LABEL_SMOOTHING = 0.03
 _TASK_WEIGHTS = (1.0, 1.5, 0.4, 0.3, 0.2)  # tags, roles, then the side tasks
 _MAIN_SCORES = len(Tag) + len(Role)
 
@@ -125,10 +126,15 @@ def _loss(weights: Weights, vectors: Any, batch: Batch, noise: Any, class_counts
 
     labels = batch.labels.reshape(STEPS * ROWS, -1).T
     losses = (
-        -weight * jnp.sum(jax.nn.one_hot(label, score.shape[-1]) * jax.nn.log_softmax(score))
+        -weight * jnp.sum(_targets(label, score.shape[-1]) * jax.nn.log_softmax(score))
         for weight, score, label in zip(_TASK_WEIGHTS, scores, labels, strict=True)
     )
     return sum(losses) / (STEPS * ROWS)
+
+
+def _targets(labels: Any, classes: int) -> Any:
+    """Zero where there is no label."""
+    return optax.smooth_labels(jax.nn.one_hot(labels, classes), _LABEL_SMOOTHING) * (labels >= 0)[:, None]
 
 
 def _dropout(values: Any, noise: Any, rate: float) -> Any:
@@ -156,7 +162,6 @@ def _rounded(weights: Weights, table: np.ndarray, keys: np.ndarray, shares: np.n
     return Network(
         keys=keys,
         embeddings=np.rint(table * ONE).astype(np.int16),
-        embedding_bias=np.zeros(EMBEDDING, np.float32),
         form_to_gates=on_grid(weights["form_to_gates"]) * gate_scale,
         gate_bias=weights["gate_bias"] * ONE * gate_scale + gate_shift,
         state_to_gates=on_grid(weights["state_to_gates"]) * gate_scale,

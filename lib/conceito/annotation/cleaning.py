@@ -19,7 +19,7 @@ _SPACES = "\x00-\x08\x0e-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205
 _LIGATURES = "…\ufb00-\ufb06"
 _ODD = _ACCENTS + _INVISIBLE + _SPACES + _LIGATURES
 _LINE_SEPARATORS = {"\x85": "\n", "\u2028": "\n", "\u2029": "\n\n"}
-_PLAIN_PUNCTUATION = {'"': "“”„‟«»", "'": "‘’‚‛ʼ´", "-": "‐‑"}
+_PLAIN_PUNCTUATION = {'"': "“”„‟", "'": "‘’‚‛ʼ´", "-": "‐‑"}
 
 _BLOCK_TAGS = (
     "address|article|aside|blockquote|body|br|caption|center|dd|div|dl|dt|figcaption|figure|footer|form|"
@@ -55,7 +55,7 @@ _EDIT = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _EDITS
 _FIXED = {"code": " ", "block": "\n\n", "inline": "", "tag": " ", "emphasis": "", "link": "", "quotation": ""}
 # Two sieves, since trying every edit at every character would cost more than all the rest of annotation.
 _MAY_NEED_EDITS = rf"[*_`{_ODD}]|<[A-Za-z/!?]|&#?\w+;|\]\(|(^|\n)>|-[ \t\r]*\n"
-_MAY_START_EDIT = re.compile(rf"[-<>&*_`\[\]{_ODD}]")
+_MAY_START_EDIT = re.compile(rf"[-<>&*_`\[\]{_ODD}](?<![*_]{{2}})(?<![^\n]>)(?:(?<!-)|(?=[ \t\r]*+\n))")
 _INVISIBLES = re.compile(f"[{_INVISIBLE}]")
 _ODD_CHARACTER = re.compile(_EDITS["character"])
 

@@ -36,6 +36,8 @@ def host_words(forms: pa.Array, clitics: list[list[str]]) -> pa.StringArray:
 
 def feature_keys(forms: pa.Array, hosts: pa.Array, lexicon: pa.Table) -> np.ndarray:
     """(features, forms) uint64 hashes: the word, its affixes, its shape, then the lexicon's columns."""
+    guillemet = pc.is_in(forms, pa.array(["«", "»"]))  # read as any other quotation mark
+    forms, hosts = (pc.if_else(guillemet, '"', strings) for strings in (forms, hosts))
     words = pc.utf8_lower(forms)
     entry = _lexicon_entries(hosts, lexicon["word"].chunk(0))
     facts = [np.where(entry < 0, -1, to_numpy(column)[entry]) for column in lexicon.columns[1:]]
@@ -50,10 +52,14 @@ def feature_keys(forms: pa.Array, hosts: pa.Array, lexicon: pa.Table) -> np.ndar
 
 def _lexicon_entries(words: pa.Array, known: pa.Array) -> np.ndarray:
     """Each word's row, or that of the last part of an unknown compound, or -1."""
-    entry = find(words, known).copy()
-    compound = (entry < 0) & to_numpy(pc.match_substring(words, "-"))
-    if compound.any():
-        entry[compound] = find(pc.replace_substring_regex(words.filter(compound), "^.*-", ""), known)
+    compound = to_numpy(pc.match_substring(words, "-"))
+    last_parts = pc.replace_substring_regex(words.filter(compound), "(?s)^.*-", "")
+    wanted = pa.concat_arrays([words, last_parts]).dictionary_encode()
+    # The lexicon is the longer list, so it is the one to look up in the other. Its misses share a last slot.
+    rows = np.full(len(wanted.dictionary) + 1, -1)
+    rows[find(known, wanted.dictionary)] = np.arange(len(known))
+    entry, part_entry = np.split(rows[to_numpy(wanted.indices)], [len(words)])
+    entry[compound] = np.where(entry[compound] < 0, part_entry, entry[compound])
     return entry
 
 

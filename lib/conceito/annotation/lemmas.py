@@ -4,8 +4,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceito.annotation.strings import LONGEST_ENDING, endings, find, without_last_bytes
+from conceito.annotation.strings import LONGEST_ENDING, endings, find, matching, without_last_bytes
 from conceito.text.arrays import hash_strings, to_numpy
+from conceito.text.tokens import Tag
+
+_COMPOUND = r"^(?P<first>[^-]+)(?P<middle>-(?:.*-)?)(?P<last>[^-]+)$"
+_LONGEST_PREFIX = 5  # letters; *pós* and *trans* are no plurals
 
 
 class Lemmatiser:
@@ -24,6 +28,12 @@ class Lemmatiser:
 
     def __call__(self, words: pa.Array, tags: np.ndarray) -> pa.StringArray:
         """The lemma of each lower-case word."""
+        lemmas, listed = self._by_rule(words, tags)
+        compound = ~listed & np.isin(tags, [Tag.NOUN, Tag.ADJ, Tag.VERB]) & matching(words, _COMPOUND)
+        return pc.replace_with_mask(lemmas, compound, self._by_parts(words.filter(compound), tags[compound]))
+
+    def _by_rule(self, words: pa.Array, tags: np.ndarray) -> tuple[pa.StringArray, np.ndarray]:
+        """The lemmas, and whether each word has a rule of its own."""
         keys = _keys(endings(words)[1:], tags)
         rule = np.zeros(len(words), np.int64)
         for found in find(keys.ravel(), self._ending_keys).reshape(LONGEST_ENDING, -1):  # shortest first
@@ -32,7 +42,14 @@ class Lemmatiser:
         rule[found >= 0] = self._word_rules[found[found >= 0]]
         stems = without_last_bytes(words, self._strip[rule])
         lemmas = pc.binary_join_element_wise(stems, self._add.take(rule), "")
-        return pc.if_else(pc.equal(lemmas, ""), words, lemmas)
+        return pc.if_else(pc.equal(lemmas, ""), words, lemmas), found >= 0
+
+    def _by_parts(self, compounds: pa.Array, tags: np.ndarray) -> pa.StringArray:
+        """A compound inflects at its end (*super-heróis*), and a noun also at its start (*metais-traço*)."""
+        first, middle, last = pc.extract_regex(compounds, _COMPOUND).flatten()
+        inflects = (tags == Tag.NOUN) & (to_numpy(pc.utf8_length(first)) > _LONGEST_PREFIX)
+        first = pc.if_else(inflects, self._by_rule(first, tags)[0], first)
+        return pc.binary_join_element_wise(first, middle, self._by_rule(last, tags)[0], "")
 
 
 def _keys(values: np.ndarray, tags: np.ndarray) -> np.ndarray:

@@ -28,7 +28,6 @@ class Network:
 
     keys: np.ndarray  # (known features,) uint64
     embeddings: np.ndarray  # (known features + 1, embedding) int16; the last row, for the unknown, is zero
-    embedding_bias: np.ndarray  # (embedding,)
     form_to_gates: np.ndarray  # (2, 2, embedding, state)
     gate_bias: np.ndarray  # (2, 2, 1, state)
     state_to_gates: np.ndarray  # (2, 2, state, state)
@@ -66,7 +65,7 @@ class Network:
         for first in range(0, len(vectors), _FORMS_AT_ONCE):
             batch = slice(first, first + _FORMS_AT_ONCE)
             summed = self.embeddings.take(rows[:, batch], axis=0).sum(axis=0, dtype=np.int16)
-            vectors[batch] = np.clip(summed + self.embedding_bias, -CEILING * ONE, CEILING * ONE).round()
+            vectors[batch] = summed.clip(-CEILING * ONE, CEILING * ONE)
         gate_inputs, hidden_inputs = vectors @ self.form_to_gates, vectors @ self.form_to_hidden
         gate_inputs += self.gate_bias
         hidden_inputs += self.hidden_bias

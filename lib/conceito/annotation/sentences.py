@@ -11,6 +11,7 @@ from conceito.text.tokens import Gap
 
 _WIDEST_WRAP = 250  # characters; a longer line is a paragraph
 _NARROWEST_WRAP = 30
+_MOST_BREAKS_BEFORE_CAPITALS = 3  # wrapping seldom gives more without one before a small letter
 _MOST_CLOSERS = 3  # quotes and brackets between a full stop and the next sentence
 
 
@@ -25,10 +26,12 @@ class _Spelling:
         self.capitalised = to_numpy(pc.utf8_is_title(forms)) & (self.length > 1)
         self.full_stop = to_numpy(pc.equal(forms, "."))
         self.stop = _among(first, list(".!?。"))
-        self.closer = _among(forms, list("\"')]"))
+        self.closer = _among(forms, list("\"'»)]"))
         self.comma = _among(forms, list(",;"))
         self.abbreviation = to_numpy(pc.ends_with(forms, ".")) & ~self.stop
-        self.connective = _among(lowered, connectives)
+        connective = _among(lowered, connectives)
+        self.opener = connective & ~self.lower & (self.capitalised | (self.length == 1))
+        self.leads_on = self.comma | (connective & ~self.opener)  # but not *Série A*
 
 
 def mark_sentences(split: Split, connectives: list[str]) -> np.ndarray:
@@ -61,8 +64,7 @@ def _after_stops(split: Split, spelling: _Spelling) -> np.ndarray:
 def _after_abbreviations(split: Split, spelling: _Spelling) -> np.ndarray:
     """*... in the U.S. The next ...*: no name goes on with a capitalised connective."""
     after = np.flatnonzero(spelling.abbreviation[split.form[:-1]]) + 1
-    opener = spelling.connective & ~spelling.lower & (spelling.capitalised | (spelling.length == 1))
-    return after[opener[split.form[after]] & (split.gap[after] != Gap.NONE)]
+    return after[spelling.opener[split.form[after]] & (split.gap[after] != Gap.NONE)]
 
 
 def _wrapped_lines(split: Split, spelling: _Spelling) -> np.ndarray:
@@ -78,17 +80,23 @@ def _wrapped_lines(split: Split, spelling: _Spelling) -> np.ndarray:
         return np.bincount(document, values)[document]
 
     after_break = gap[first] == LINE_BREAK
-    continues = spelling.lower[form[first]] | (spelling.comma | spelling.connective)[form[first - 1]]
-    continues &= after_break
-    usual_length = document_total(length**2) / document_total(length)
-    shows_wrapping = document_total(continues) > 0
-    full_length = np.where(
-        shows_wrapping, 0.7 * usual_length, np.maximum(0.9 * usual_length, _NARROWEST_WRAP)
-    )
+    continues = after_break & (spelling.lower[form[first]] | spelling.leads_on[form[first - 1]])
     previous_length = np.roll(length, 1)
-    was_full = (previous_length + _first_word_lengths(split, spelling, first) >= full_length) & after_break
-    may_wrap = (previous_length <= _WIDEST_WRAP) & (shows_wrapping | (document_total(after_break) < 4))
-    return first[continues | (was_full & may_wrap)]
+    reach = previous_length + _first_word_lengths(split, spelling, first)  # had the line not been broken
+    usual_length = document_total(length**2) / document_total(length)
+
+    # The lines that clearly go on show how far a line may reach before it is wrapped.
+    shows_wrapping = document_total(continues) > 0
+    document_starts = np.flatnonzero(gap[first] == Gap.DOCUMENT)
+    least_reach = np.minimum.reduceat(np.where(continues, reach, np.inf), document_starts)[document]
+    full_length = np.where(
+        shows_wrapping,
+        np.clip(0.95 * least_reach, 0.7 * usual_length, usual_length),
+        np.maximum(0.9 * usual_length, _NARROWEST_WRAP),
+    )
+    may_wrap = shows_wrapping | (document_total(after_break) <= _MOST_BREAKS_BEFORE_CAPITALS)
+    may_wrap &= after_break & (previous_length <= _WIDEST_WRAP)
+    return first[continues | (may_wrap & (reach >= full_length))]
 
 
 def _first_word_lengths(split: Split, spelling: _Spelling, first: np.ndarray) -> np.ndarray:

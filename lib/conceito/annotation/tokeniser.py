@@ -48,8 +48,8 @@ def token_pattern(spelling: dict[str, Any]) -> re.Pattern[str]:
     """Matches one token and the white space after it, by the rules in a pack's spelling.toml."""
     abbreviations = "|".join(map(re.escape, spelling["abbreviations"])) or "(?!)"
     alternatives = [
-        r"[^\W_]++(?=\s|,\s)|,",  # most tokens: a short cut that changes no result
-        _ADDRESS,
+        r"""[^\W_]++(?=[\s)"?!;]|[,:]\s)|[,()"]|\.(?=\s)""",  # most tokens: a short cut that changes no result
+        rf"(?=[\w+%-]{{1,64}}+[.@:]\S)(?:{_ADDRESS})",
         *spelling["tokens"],
         rf"(?={_LETTER}{{1,9}}+\.)(?:(?:{_LETTER}\.){{2,}}+|(?:[A-Z]|(?i:{abbreviations}))\.(?!\.\.))",
         r"[A-Z]{1,3}\$",
