@@ -56,7 +56,7 @@ class EditModel:
 
 
 def rule_table(examples: Lemmas, lemmas: Lemmas) -> pa.Table:
-    """Rules by ending learnt from `examples`, and a rule for each of `lemmas` that is a compound or irregular."""
+    """Rules by ending learnt from `examples`, and one for each compound or irregular word of `lemmas`."""
     rules: dict[tuple[str, str], Edit] = {}
     counts = EditModel(examples).counts
     for tag, ending in sorted(counts, key=lambda key: (len(key[1]), key)):

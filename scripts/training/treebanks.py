@@ -60,7 +60,9 @@ def _surface_tokens(block: str) -> Iterator[tuple[str, list[Word], bool]]:
     rows = [line.split("\t") for line in block.splitlines() if not line.startswith("#")]
     tags = {row[0]: row[3] for row in rows}
     words = {
-        int(row[0]): Word(*row[1:4], row[5], row[7], int(row[6]) - int(row[0]), tags.get(row[6], "ROOT"))
+        int(row[0]): Word(
+            row[1], row[2], row[3], row[5], row[7], int(row[6]) - int(row[0]), tags.get(row[6], "ROOT")
+        )
         for row in rows
         if row[0].isdigit()
     }

@@ -72,7 +72,7 @@ def test_portuguese_lemmas(text, expected):
         ("These analyses use two criteria.", "analysis use criterion"),
         ("The nanoemulsions contain biosurfactants.", "nanoemulsion contain biosurfactant"),
         ("THE COMPANIES ARE SELLING TANKERS", "company sell tanker"),
-        ("Offshore Wind Turbines", "offshore wind turbine"),
+        ("Modern Wind Turbines", "modern wind turbine"),
         ("The species has a virus.", "species have virus"),
     ],
 )

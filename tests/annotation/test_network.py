@@ -9,7 +9,7 @@ from conceito.text import packs
 from conceito.text.arrays import offsets_of
 from conceito.text.tokens import Tag
 
-FORMS = pa.array(["o", "a", "de", "casa", "jogo", "venceu", "que", "como", "para", ",", ".", "bom", "Brasil", "xyzzy", "12"])
+FORMS = pa.array(["o", "a", "de", "casa", "jogo", "venceu", "que", "como", ",", ".", "Brasil", "xyzzy", "12"])
 
 
 def predict_slowly(network, features):

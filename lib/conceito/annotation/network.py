@@ -18,7 +18,7 @@ ONE = 128  # activations are whole numbers, on a scale where this stands for 1
 CEILING = 4  # of the rectified layers
 WEIGHT_STEPS = 256
 LONGEST_READING = 128  # tokens; a longer sentence is read in parts
-_SENTENCES_AT_ONCE = 384  # enough to hide NumPy's cost per call, few enough to stay in the cache
+_SENTENCES_AT_ONCE = 512  # enough to hide NumPy's cost per call, few enough to stay in the cache
 _FORMS_AT_ONCE = 2048
 
 
@@ -52,16 +52,15 @@ class Network:
             for direction, ordered_steps in enumerate([steps, steps[::-1]]):
                 states = self._read(direction, gate_inputs[direction], forms, ordered_steps)
                 hidden += states @ self.state_to_hidden[direction]
-            scores = _rectify(hidden) @ self.hidden_to_scores
-            scores += self.score_bias
-            tags[token] = scores[:, : len(Tag)].argmax(axis=1)
-            roles[token] = scores[:, -len(Role) :].argmax(axis=1)
+            scores = self.hidden_to_scores.T @ _rectify(hidden).T  # (tags + roles, tokens)
+            scores += self.score_bias[:, None]
+            tags[token], roles[token] = _best_row(scores[: len(Tag)]), _best_row(scores[-len(Role) :])
         return tags, roles
 
     def _form_inputs(self, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """What each form adds to the gates, (2, 2, forms, state), and to the hidden layer."""
         rows = find(features.ravel(), self.keys).reshape(features.shape)
-        vectors = np.empty((rows.shape[1], self.embeddings.shape[1]), np.float32)
+        vectors = np.empty((len(rows.T), self.embeddings.shape[1]), np.float32)
         for first in range(0, len(vectors), _FORMS_AT_ONCE):
             batch = slice(first, first + _FORMS_AT_ONCE)
             summed = self.embeddings.take(rows[:, batch], axis=0).sum(axis=0, dtype=np.int16)
@@ -94,6 +93,11 @@ class Network:
 
 def _rectify(values: np.ndarray) -> np.ndarray:
     return np.rint(values.clip(0, CEILING * ONE, out=values), out=values)
+
+
+def _best_row(scores: np.ndarray) -> np.ndarray:
+    """Each column's argmax, which NumPy's own is slow to find among so few."""
+    return ((scores == scores.max(axis=0)) * np.arange(len(scores), dtype=np.uint8)[:, None]).max(axis=0)
 
 
 def _readings(sentence_offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

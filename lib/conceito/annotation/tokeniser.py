@@ -28,6 +28,8 @@ _ADDRESS = (
 )
 # Tells addresses from other tokens, in the syntax of Arrow's regular expressions.
 IS_ADDRESS = rf"(?i:://.|^www\..|^mailto:.)|.@.|.\.({_DOMAINS})(/|$)"
+# Most tokens. Trying this first saves time and changes no result.
+_PLAIN_TOKEN = r"""[^\W_]++(?=[\s)"?!;]|[,:]\s)|[,()"]|\.(?=\s)"""
 _JOINERS = [r"(?<=\d)[-.,:/](?=\d)", r"(?<=[A-Z])&(?=[A-Z])", "_++"]
 _PUNCTUATION = r"[.!?]++|-++|\*++|=++|_++|#++|<++|>++|~++|\+++|''"
 
@@ -48,7 +50,7 @@ def token_pattern(spelling: dict[str, Any]) -> re.Pattern[str]:
     """Matches one token and the white space after it, by the rules in a pack's spelling.toml."""
     abbreviations = "|".join(map(re.escape, spelling["abbreviations"])) or "(?!)"
     alternatives = [
-        r"""[^\W_]++(?=[\s)"?!;]|[,:]\s)|[,()"]|\.(?=\s)""",  # most tokens: a short cut that changes no result
+        _PLAIN_TOKEN,
         rf"(?=[\w+%-]{{1,64}}+[.@:]\S)(?:{_ADDRESS})",
         *spelling["tokens"],
         rf"(?={_LETTER}{{1,9}}+\.)(?:(?:{_LETTER}\.){{2,}}+|(?:[A-Z]|(?i:{abbreviations}))\.(?!\.\.))",
