@@ -31,7 +31,9 @@ def test_frequent_terms_have_more_say_and_names_half():
 
 def test_fit_by_hand():
     rows = np.array([[1, 0], [0.8, 0.6], [0, 1]])
-    assert fit(rows, np.array([0, 0, 1]), np.array([1, 15, 5])) == pytest.approx([0.47, 0.61, -1])
+    assert fit(rows, np.array([0, 0, 1]), np.array([1, 15, 5]), np.ones(3, bool)) == pytest.approx(
+        [0.47, 0.61, -1]
+    )
 
 
 def test_a_term_at_the_bar_stays_as_it_was():

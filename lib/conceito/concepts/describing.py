@@ -75,7 +75,7 @@ def _typicality(members: pa.Table, found: Statistics) -> np.ndarray:
 
 
 def _interest(members: pa.Table, group: np.ndarray, found: Statistics, subject: np.ndarray) -> np.ndarray:
-    """(concepts,) high for a tight group, on one subject, of many well-attested common nouns that rank well."""
+    """(concepts,) high for a tight group, on one subject, of many frequent common nouns that rank well."""
     standing = 1 - np.arange(len(members)) / (2 * max(len(members), 1))
     noun = np.where(to_numpy(members["kind"]) == "noun", 1, 0.5)
     worth = found.internal * standing * noun * (1 - doubt(members)) ** 0.3

@@ -17,7 +17,7 @@ from conceito.errors import UserError
 from conceito.text.arrays import to_numpy
 from conceito.text.vectors import Vectors, composites
 
-# What a concept must add to I2 when k is automatic. With rare terms it is more, since noise rewards any split.
+# What a concept must add to I2 when k is automatic. Rare terms raise it, as noise rewards any split.
 _LEAST_PRICE, _PRICE_OF_DOUBT = 0.45, 0.35
 
 
@@ -46,7 +46,7 @@ def form_concepts(
 
     group = _cluster_terms(terms, rows * weight[:, None], k, start, constraints)
     if not papers_recipe and (group >= 0).any():
-        fits = fit(rows, group, to_numpy(terms["frequency"]))
+        fits = fit(rows, group, to_numpy(terms["frequency"]), start >= 0)
         group = without_misfits(group, fits, start >= 0, constraints.pinned(len(terms)), keep_k=k is not None)
     return Grouping(group, rows, weight, {int(group[row]): name for row, name in constraints.names.items()})
 

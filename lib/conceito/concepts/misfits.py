@@ -12,6 +12,8 @@ _GOOD_FIT, _WORST_SHARE = 0.6, 0.17
 _BAD_FIT, _MOST_LEFT_OUT = 0.42, 0.5
 # The lead of a term that had a concept over one that had none, so that terms at the bar do not flicker.
 _LEAD = 0.07
+# A refresh tries every unplaced term again. They count this little, or they would unseat settled members.
+_NEWCOMER = 0.2
 
 
 def without_misfits(
@@ -30,12 +32,12 @@ def without_misfits(
     return renumber(np.where(pinned | (_others(group) > 0), group, -1))
 
 
-def fit(rows: np.ndarray, group: np.ndarray, frequency: np.ndarray) -> np.ndarray:
+def fit(rows: np.ndarray, group: np.ndarray, frequency: np.ndarray, settled: np.ndarray) -> np.ndarray:
     """(terms,) the mean similarity to the other members, less what chance explains; -1 if there are none."""
     others = _others(group)
     plain = _mean_similarity(rows, group, np.ones(len(group)))
     # Members count as far as they fit themselves, so that one stray does not drag the rest out with it.
-    similarity = _mean_similarity(rows, group, np.maximum(plain, 0.01))
+    similarity = _mean_similarity(rows, group, np.maximum(plain, 0.01) * np.where(settled, 1, _NEWCOMER))
     chance = _CHANCE_OF_A_PAIR / np.maximum(others, 1) + _CHANCE_OF_A_MENTION / np.maximum(frequency, 1)
     return np.where(others > 0, similarity - chance, -1)
 

@@ -80,7 +80,7 @@ def _matrix(counts: pa.Table, terms: int) -> tuple[sparse.csr_array, np.ndarray]
 def _cosines(counts: sparse.csr_array) -> np.ndarray:
     """The paper's term × term cosine matrix. With very many terms, only the best terms' columns."""
     rows = unit(counts)
-    landmarks = rows[:_LANDMARKS].T.tocsr()
+    landmarks = sparse.csr_array(rows[:_LANDMARKS].T)
     cosines = np.empty((rows.shape[0], landmarks.shape[1]), np.float32)
     for chunk in chunks(*cosines.shape):
         cosines[chunk] = dense(rows[chunk] @ landmarks)
