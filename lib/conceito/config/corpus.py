@@ -19,7 +19,7 @@ class CorpusSettings:
     document_per: Literal["file", "line"] = setting("file", "What makes a document in .txt and .md files.")
     encoding: str | None = setting(None, "The encoding of files that are not UTF-8, UTF-16 or Windows-1252.")
     max_broken_share: float = setting(
-        0.1, "The run fails if more of the input than this is broken.", ge=0, le=1
+        0.25, "The run fails if more of the input than this is broken.", ge=0, le=1
     )
     max_document_mb: float = setting(128, "A larger document is set aside.", gt=0, le=1024)
     max_expansion: int = setting(

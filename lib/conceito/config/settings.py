@@ -43,6 +43,8 @@ PAPER: dict[str, Any] = {
     "concepts.similarity": "correlation",
     "domains.method": "tfc",
     "domains.width": 1.0,
+    "domains.sentence_break": 0,
+    "domains.paragraph_break": 0,
     "domains.passages": "curve",
 }
 

@@ -8,6 +8,7 @@ from pyspark.sql import DataFrame, SparkSession
 
 from conceito.annotation.records import annotate_records
 from conceito.config.settings import Settings
+from conceito.pipeline.intake import Intake
 from conceito.spark.frames import map_partitions
 from conceito.spark.hadoop import parallelism
 from conceito.text.tokens import Annotation
@@ -21,6 +22,12 @@ def tasks_for(spark: SparkSession, text_bytes: int) -> int:
     cores = parallelism(spark)
     waves = ceil(text_bytes / (cores * _TASK_BYTES))
     return max(1, min(cores * waves, ceil(text_bytes / _LEAST_TASK_BYTES)))
+
+
+def spread(records: DataFrame, intake: Intake, documents: int) -> DataFrame:
+    """Some of an intake's records, in partitions of a good size to annotate."""
+    tasks = tasks_for(records.sparkSession, intake.text_bytes * documents // max(intake.used, 1))
+    return records.coalesce(tasks) if tasks <= intake.partitions else records.repartition(tasks, "id")
 
 
 def map_annotated(

@@ -1,7 +1,7 @@
 """Jobs that answer for every document of a corpus: its tokens, or its concepts and domains."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
@@ -12,7 +12,7 @@ from conceito.config.corpus import CorpusSettings
 from conceito.config.settings import Settings
 from conceito.errors import UserError
 from conceito.pipeline.analyser import SCHEMAS, Analyser
-from conceito.pipeline.annotating import map_annotated
+from conceito.pipeline.annotating import map_annotated, spread
 from conceito.pipeline.intake import Intake, Source, read_records, require_documents, take_in, with_guesses
 from conceito.pipeline.progress import Progress
 from conceito.spark.caches import Caches
@@ -115,7 +115,7 @@ def survey(
     intake = take_in(caches.keep(with_guesses(records, trusted)), language, settings.corpus.max_broken_share)
     if not intake.read or language == "auto":
         require_documents(intake)
-    return intake
+    return replace(intake, records=spread(intake.records, intake, intake.used))
 
 
 def _write(out: Place, frames: Mapping[str, DataFrame], intake: Intake) -> Written:

@@ -13,6 +13,7 @@ from conceito.concepts.constraints import Constraints
 from conceito.concepts.describing import Description, describe
 from conceito.concepts.forming import form_concepts
 from conceito.concepts.identity import assign_ids
+from conceito.concepts.regrouping import renumber
 from conceito.config.concepts import ConceptSettings
 from conceito.store.commits import Commit
 from conceito.store.runs import Run
@@ -91,14 +92,14 @@ def group_terms(
     """With `resume`, clustering starts from the earlier concepts. Their ids are passed on either way."""
     had_concept, had_theme = earlier.memberships(terms["term_id"].to_pylist())
     all_concepts, all_themes = earlier.memberships(list(earlier.snapshot.terms))
-    grouping = form_concepts(terms, vectors, settings, _dense(had_concept) if resume else None, constraints)
+    grouping = form_concepts(terms, vectors, settings, renumber(had_concept) if resume else None, constraints)
     group = grouping.group
     concept_ids, next_concept_id = assign_ids(
         had_concept, _sizes(all_concepts), group, earlier.next_concept_id
     )
 
     start = (
-        _dense(np.array([_commonest(had_theme[rows]) for rows in members_of(group)], np.int64))
+        renumber(np.array([_commonest(had_theme[rows]) for rows in members_of(group)], np.int64))
         if resume
         else None
     )
@@ -107,11 +108,6 @@ def group_terms(
     theme_ids, next_theme_id = assign_ids(had_theme, _sizes(all_themes), theme_of_term, earlier.next_theme_id)
     description = describe(terms, vectors, grouping, concept_ids)
     return Grouped(group, concept_ids, theme, theme_ids, labels, description, next_concept_id, next_theme_id)
-
-
-def _dense(ids: np.ndarray) -> np.ndarray:
-    """Ids renumbered from 0, with -1 left as it is."""
-    return np.where(ids >= 0, np.searchsorted(np.unique(ids[ids >= 0]), ids), -1)
 
 
 def _sizes(ids: np.ndarray) -> dict[int, int]:

@@ -15,7 +15,7 @@ from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from conceito.config.settings import Settings
-from conceito.pipeline.annotating import map_annotated, tasks_for
+from conceito.pipeline.annotating import map_annotated, spread, tasks_for
 from conceito.pipeline.intake import Intake
 from conceito.pipeline.plan import Plan
 from conceito.spark.caches import Caches
@@ -82,12 +82,7 @@ def write(
     def as_block(records: pa.RecordBatch, annotation: Annotation) -> Iterator[pa.Table]:
         yield _row(Block(annotation.tokens, records["id"], records["labels"], NO_REPEATS), name)
 
-    tasks = tasks_for(spark, intake.text_bytes * plan.annotated // max(intake.used, 1))
-    records = (
-        plan.to_annotate.coalesce(tasks)
-        if tasks <= intake.partitions
-        else plan.to_annotate.repartition(tasks)
-    )
+    records = spread(plan.to_annotate, intake, plan.annotated)
     blocks = map_annotated(records, intake.language, settings, as_block, _BLOCKS)
     if folded := [segment for segment in plan.live if segment not in kept]:
         blocks = _what_stays(_load(spark, store, folded), plan, name).union(blocks)

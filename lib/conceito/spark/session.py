@@ -7,11 +7,15 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import as_file, files
+from pathlib import Path
 
 from pyspark.sql import SparkSession
 
 from conceito.errors import UserError
 from conceito.spark.launcher import submitted
+
+# Spark's classes, ready parsed, which halve its start-up. scripts/environment.sh writes it; Java ignores a stale one.
+_CLASS_ARCHIVE = Path(sys.prefix, "spark-classes.jsa")
 
 
 @contextmanager
@@ -66,10 +70,12 @@ def _require_java() -> None:
 
 
 def _own_settings(master: str, small: bool, logging: str) -> dict[str, str]:
-    java_options = [f"-Dlog4j2.configurationFile={logging}", "-XX:+UseParallelGC"]
+    java_options = [f"-Dlog4j2.configurationFile={logging}", "-XX:+UseParallelGC", "-Xlog:disable"]
     if small:
         # The optimising compiler would not repay its own time.
-        java_options.append("-XX:TieredStopAtLevel=1")
+        java_options += ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"]
+    if _CLASS_ARCHIVE.exists():
+        java_options.append(f'"-XX:SharedArchiveFile={_CLASS_ARCHIVE}"')
     settings = {
         "spark.app.name": "conceito",
         "spark.master": master,
@@ -91,8 +97,13 @@ def _own_settings(master: str, small: bool, logging: str) -> dict[str, str]:
         "spark.driver.memory": f"{max(1024, min(memory_mb // 3, 2048 + 768 * cores))}m",
         "spark.sql.shuffle.partitions": str(cores),
         "spark.hadoop.fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem",
+        # S3A cannot buffer on the raw file system.
+        "spark.hadoop.fs.s3a.fast.upload.buffer": "array",
         "spark.python.daemon.module": "conceito.spark.daemon",
         "spark.sql.artifact.isolation.enabled": "false",
+        "spark.sql.inMemoryColumnarStorage.compressed": "false",
+        # Measuring a batch after each row is slow, and our partitions already bound its size.
+        "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),
         "spark.sql.ui.explainMode": "simple",
         "spark.sql.maxPlanStringLength": "1000",
     }
