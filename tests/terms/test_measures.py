@@ -3,12 +3,14 @@ from math import log, log2
 import numpy as np
 import pyarrow as pa
 import pytest
+from pyspark.sql import functions as F
 
 from conceito.config.terms import TermSettings
 from conceito.spark.frames import collect, distribute
 from conceito.terms.contrast import contrast, reference_frequencies
 from conceito.terms.counting import count_candidates, default_min_frequency
 from conceito.terms.repeats import find_repeats, sentence_columns
+from conceito.terms.score import burst
 from conceito.terms.selection import select, threshold
 from conceito.terms.weighing import Corpus, describe, weigh
 from tests.samples import tagged
@@ -82,6 +84,12 @@ def test_top_with_curation(candidates):
     best, second, *_, worst = collect(candidates).sort_by([("score", "descending")])["term_id"].to_pylist()
     chosen = select(candidates, TermSettings(top=1), 16, 100, accepted=[worst], rejected=[best])
     assert chosen.terms["term_id"].to_pylist() == [second, worst]
+
+
+def test_burst_worked_by_hand(spark):
+    # 40 uses in 2 documents, where 5 each are usual, then 10 each, then 20.
+    bursts = [burst(F.lit(40), F.lit(2), tokens) for tokens in (100, 500, 1000)]
+    assert list(spark.range(1).select(*bursts).first()) == pytest.approx([log(4), log(2), 0])
 
 
 def test_contrast_worked_by_hand():

@@ -32,7 +32,7 @@ def annotate(texts: pa.Array, language: str) -> Annotation:
     sentence_offsets = np.append(np.flatnonzero(gap >= Gap.SENTENCE), len(gap))
     predicted, role = pack.network.predict(features, split.form, sentence_offsets)
 
-    tag = _allowed_tags(split.forms)[split.form, predicted]
+    tag = allowed_tags(split.forms)[split.form, predicted]
     word, word_form, word_tag = _distinct_words(split.form, tag, len(split.forms))
     lemmas = pack.lemmatise(hosts.take(word_form), word_tag)
     forms = split.forms.take(word_form)
@@ -70,7 +70,7 @@ class _Pack:
 _pack = cache(_Pack)
 
 
-def _allowed_tags(forms: pa.Array) -> np.ndarray:
+def allowed_tags(forms: pa.Array) -> np.ndarray:
     """(forms, tags) the tag that stands for each prediction: what is not a word is never a content word."""
     allowed = np.tile(np.arange(len(Tag), dtype=np.uint8), (len(forms), 1))
     unusual = np.flatnonzero(~to_numpy(pc.utf8_is_alnum(forms)))

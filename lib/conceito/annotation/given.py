@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from conceito.annotation.builtin import _allowed_tags, predict_roles
+from conceito.annotation.builtin import allowed_tags, predict_roles
 from conceito.annotation.cleaning import normalise
 from conceito.annotation.strings import bytes_of, cut
 from conceito.text.arrays import offsets_of, to_numpy
@@ -94,7 +94,7 @@ def _words(
     lemma = pc.if_else(pc.is_in(lemma.fill_null(""), _NO_VALUE), spelt, lemma)
     forms, form = _distinct(spelt, normalise)
     lemmas, lemma = _distinct(lemma, lambda strings: pc.utf8_lower(normalise(strings)))
-    tag = _allowed_tags(forms)[form, _coded(tag_name.fill_null(""), _tag)]
+    tag = allowed_tags(forms)[form, _coded(tag_name.fill_null(""), _tag)]
     keys = pa.array((form * len(lemmas) + lemma) * len(Tag) + tag).dictionary_encode()
     pair, tags = np.divmod(to_numpy(keys.dictionary), len(Tag))
     return (

@@ -10,7 +10,7 @@ from conceito.config.terms import TermSettings
 from conceito.terms.acronyms import find_definitions
 from conceito.terms.nesting import nested_terms
 from conceito.terms.phrases import Phrases, find_phrases
-from conceito.terms.units import ADJECTIVE, PREPOSITION, Units, find_units
+from conceito.terms.units import ADJECTIVE, PREPOSITION, PROPER, Units, find_units
 from conceito.terms.variants import Letters, letters_of, split_keys
 from conceito.text.arrays import offsets_of, ranges, run_sums, to_numpy
 from conceito.text.blocks import Block
@@ -89,9 +89,9 @@ def _including(phrases: Phrases, first: np.ndarray, last: np.ndarray) -> tuple[P
 
 
 def _arguments(phrases: Phrases, tokens: Tokens, units: Units) -> Phrases:
-    """The paper's candidates: the longest phrase of each subject or object, with no preposition but *de*."""
-    other_prepositions = offsets_of(units.kind == PREPOSITION)
-    plain = other_prepositions[phrases.last] == other_prepositions[phrases.first]
+    """The paper's candidates: the longest phrase of each subject or object, with no name, and only *de*."""
+    barred = offsets_of((units.kind == PREPOSITION) | (units.kind == PROPER))
+    plain = barred[phrases.last + 1] == barred[phrases.first]
     has_role = run_sums((tokens.role != Role.NONE).astype(np.int64), np.append(units.start, len(tokens))) > 0
     fit = np.flatnonzero(plain & has_role[phrases.head] & (units.kind[phrases.head] != ADJECTIVE))
     longest_first = fit[np.argsort(phrases.first[fit] - phrases.last[fit], kind="stable")]

@@ -57,7 +57,8 @@ def select(
         # An acronym and its long form come in together.
         wanted |= among("acronym_id", terms["term_id"].to_pylist())
         wanted |= among("term_id", terms["acronym_id"].drop_null().to_pylist())
-    more = collect(allowed.where(wanted).orderBy(F.desc("score"), "term").limit(most + 1))
+    more = collect(allowed.where(wanted).orderBy(F.desc("frequency"), "term").limit(most + 1))
+    more = more.filter(_commonest_long_forms(more) | np.isin(to_numpy(more["term_id"]), list(accepted)))
     terms = pa.concat_tables([terms, more.filter(pc.invert(pc.is_in(more["term_id"], terms["term_id"])))])
     terms = terms.sort_by([("score", "descending"), ("term", "ascending")])
     terms = TERMS.of(terms.append_column("selected", pa.repeat(True, len(terms)))).combine_chunks()
@@ -86,6 +87,12 @@ def spelt_like(weighed: DataFrame, ids: Collection[int], spellings: Collection[s
 def among(column: str, ids: Collection[int]) -> Column:
     # One parsed expression, since `isin` calls the JVM for each value. No term has the id -1.
     return F.expr(f"coalesce({column} IN ({', '.join(f'{each}L' for each in (-1, *ids))}), false)")
+
+
+def _commonest_long_forms(terms: pa.Table) -> np.ndarray:
+    """False for each long form after an acronym's first, which is most often a misprint of it."""
+    acronym = to_numpy(pc.coalesce(terms["acronym_id"], pc.negate(terms["term_id"])))
+    return np.isin(np.arange(len(terms)), np.unique(acronym, return_index=True)[1])
 
 
 def _moments(weighed: DataFrame, measures: tuple[str, ...]) -> tuple[int, dict[str, tuple[float, float]]]:

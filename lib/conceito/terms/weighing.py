@@ -76,6 +76,6 @@ def weigh(entries: DataFrame, corpus: Corpus, settings: TermSettings, partitions
         "tfidf": tfidf(F.col("frequency"), F.col("document_frequency"), corpus.documents),
         "cvalue": cvalue(*counts, printed=settings.cvalue == "printed"),  # type: ignore[misc]
     }
-    scored = joined.withColumns(measures).withColumn("score", score())
+    scored = joined.withColumns(measures).withColumn("score", score(corpus.tokens / corpus.documents))
     rounded = {name: F.rint(F.col(name) * 10**_DECIMALS) / 10**_DECIMALS + 0 for name in (*measures, "score")}
     return scored.withColumns(rounded).select(TERMS.schema.names[:-1])
