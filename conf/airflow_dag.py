@@ -1,4 +1,4 @@
-"""A nightly refresh in Airflow 3, with the Apache Spark provider. Retrying is safe: a failed build publishes nothing."""
+"""A nightly refresh in Airflow 3. Retrying is safe, since a failed build publishes nothing."""
 
 from datetime import datetime, timedelta
 

@@ -61,7 +61,10 @@ def main() -> None:
             found = tables(store)
             assert found in (old, new), f"the store is not whole after a kill at {moment:.1f} s"
             print(
-                f"{moment:.1f} s: {'killed' if killed else 'finished'}; the {'old' if found == old else 'new'} run is whole"
+                f"{moment:.1f} s:",
+                "killed," if killed else "finished,",
+                "old" if found == old else "new",
+                "run whole",
             )
             if found == new:
                 shutil.rmtree(store)

@@ -36,7 +36,8 @@ Each table is a folder of plain Parquet, which pandas, DuckDB and Spark open as 
 
 def settings_page() -> str:
     rows = (
-        f"| `{key}` | {_values(field)} | {_shown(field.default)} | {_shown(PAPER.get(key))} | {field.metadata['description']} |"
+        f"| `{key}` | {_values(field)} | {_shown(field.default)} | {_shown(PAPER.get(key))} "
+        f"| {field.metadata['description']} |"
         for key, field in declared()
     )
     return "\n".join([_NOTICE, _SETTINGS, *rows, ""])

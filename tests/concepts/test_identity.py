@@ -22,7 +22,7 @@ def test_rising_needs_more_than_chance_and_growth():
 
 def snapshot(concepts):
     terms = {
-        t: {"term": t, "label": t, "frequency": 5, "concept_id": c}
+        t: {"term": t, "label": t, "frequency": 5, "document_frequency": 2, "concept_id": c}
         for c, held in concepts.items()
         for t in held
     }

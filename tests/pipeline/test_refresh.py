@@ -76,11 +76,14 @@ def test_a_deleted_text_goes_with_the_last_run_that_held_it(spark, store):
 
     conceito.build(None, store, delete_ids=["s"], spark=spark)
     assert "zimbrolina" not in stored_words()
+    assert "zimbrolina" not in (store / "latest" / "report.html").read_text("utf-8")
     assert len(conceito.runs(store)) == len(list((store / "runs").iterdir())) == 1
 
 
 def test_a_new_setting_reuses_annotation_but_a_new_model_does_not(spark, store, monkeypatch):
     corpus = EXAMPLES / "noticias"
+    with pytest.raises(UserError, match="labels' settings have changed"):
+        conceito.build(None, store, {"corpus.label_column": "id"}, spark=spark)
     was = concept_of(conceito.open(store))
     monkeypatch.setattr(fingerprints, "of_annotation", lambda *_: "another model")
     with pytest.raises(UserError, match="whole corpus"):
@@ -109,6 +112,20 @@ def test_losing_documents_takes_a_flag_and_an_unreadable_file_loses_none(spark, 
     assert "cannot be read" in manifest["warnings"][0]
 
 
+def test_files_keep_their_ids_and_an_old_broken_line_blocks_no_deletion(spark, tmp_path):
+    documents, store = articles(each=2), tmp_path / "st [a]: 100%"
+    (note := tmp_path / "in" / "notes" / "a.txt").parent.mkdir(parents=True)
+    note.write_text(documents.pop()["text"])
+    for kept in (documents, documents[1:]):
+        with save(kept, tmp_path / "in" / "b.jsonl").open("a") as file:
+            file.write("{oops")
+        counts = conceito.build(tmp_path / "in", store, spark=spark).manifest["counts"]
+    assert (counts["deleted"], counts["absent"]) == (1, 0)
+    note.write_text(documents[0]["text"])
+    counts = conceito.build(note, store, append=True, spark=spark).manifest["counts"]
+    assert (counts["added"], counts["changed"]) == (0, 1)
+
+
 def test_curation_is_honoured(spark, store):
     entries = """
         reject: Sojas, soja
@@ -126,7 +143,7 @@ def test_curation_is_honoured(spark, store):
     assert curated.find("soja") is None
     assert curated.find("caderneta de vacinação")
     assert concept["goleiro"] == concept["telescópio"]
-    assert concept["joelho"] != concept["tornozelo"]
+    assert concept["joelho"] != concept.get("tornozelo")
     assert {row["concept_id"]: row["label"] for row in rows(curated, "concepts")}[
         concept["dengue"]
     ] == "Doenças"

@@ -109,6 +109,14 @@ def test_rollback_keeps_ids_from_being_reused(tmp_path):
         roll_back(place(tmp_path), "7")
 
 
+def test_an_old_run_may_be_deleted_by_hand(tmp_path):
+    store = Store(place(tmp_path))
+    first, second = publish(store), publish(store)
+    store.run(first).folder.delete()
+    third = publish(store, keep=5)
+    assert [run.name for run in store.runs()] == [third, second]
+
+
 def test_a_newer_format_is_refused(tmp_path):
     name = publish(Store(place(tmp_path)))
     (tmp_path / "runs" / name / "manifest.json").write_text(json.dumps({"format": 2}))

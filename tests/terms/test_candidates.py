@@ -59,7 +59,8 @@ def test_phrases_from_raw_text(language, text, present):
 
 
 def test_numbers_addresses_and_markup_are_never_terms():
-    text = '<p class="nota">O Dr. Silva pagou R$ 1.500,00 às 14h30.</p>&nbsp;Veja https://exemplo.br/jogo ou ana@exemplo.br'
+    text = '<p class="nota">O Dr. Silva pagou R$ 1.500,00 às 14h30.</p>'
+    text += "&nbsp;Veja https://exemplo.br/jogo ou ana@exemplo.br"
     assert spellings(annotate(pa.array([text]), "pt").tokens, "pt") == {"Silva"}
 
 

@@ -105,6 +105,12 @@ def test_a_reference_corpus_gives_zipf_frequencies(spark):
     assert table["zipf"].to_pylist() == pytest.approx(np.log10([7e8, 2e8, 1e8, 5e7]))
 
 
+def test_ids_do_not_decide_which_document_a_shared_sentence_counts_in():
+    one, other = "gol/X | a/X", "gol/X | b/X"
+    keys = [sentence_columns(tagged(*texts))["document_hashes"] for texts in ((one, other), (other, one))]
+    assert (keys[0][0] < keys[0][2]) == (keys[1][2] < keys[1][0])
+
+
 def test_rare_candidates_are_kept_only_in_small_corpora():
     assert [default_min_frequency(tokens) for tokens in (100, 200_000, 1_600_000, 200_000_000)] == [
         1,
@@ -119,8 +125,12 @@ def test_rare_candidates_are_kept_only_in_small_corpora():
     [
         (["a/X | a/X"], 2),  # a document may repeat itself
         (["a/X | b/X", "a/X | c/X"], 3),  # a quotation counts once
-        ([f"{own}/X | footer/X" for own in "abcde"], 5),  # boilerplate counts nowhere
+        ([f"{own}/X z/X | footer/X" for own in "abcdefgh"], 16),  # boilerplate counts nowhere
         (["a/X | b/X"] * 6, 2),  # a copied article counts once
+        (
+            [f"{own}/X | same/X story/X" for own in "abcdefgh"],
+            10,
+        ),  # so does one reprinted under other bylines
     ],
 )
 def test_repeats(spark, documents, counted):
@@ -128,5 +138,5 @@ def test_repeats(spark, documents, counted):
     row = pa.table(
         {"block": [1]} | {name: [values.tolist()] for name, values in sentence_columns(block).items()}
     )
-    repeats = sum((found.repeats for found in find_repeats(distribute(spark, row), 1).collect()), [])  # noqa: RUF017
-    assert len(block.tokens) - len(repeats) == counted
+    repeated = sum(found.repeated_tokens for found in find_repeats(distribute(spark, row), 1).collect())
+    assert len(block.tokens) - repeated == counted

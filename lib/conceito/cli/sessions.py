@@ -5,9 +5,9 @@ from __future__ import annotations
 import glob
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
-from threading import Thread
 from typing import TYPE_CHECKING
 
 from conceito.cli.terminal import watch
@@ -17,7 +17,7 @@ from conceito.store.places import is_remote
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-_SMALL_INPUT_BYTES = 20_000_000
+_SMALL_INPUT_BYTES = 100_000_000
 
 
 @contextmanager
@@ -33,10 +33,11 @@ def spark_for(inputs: Sequence[str], settings: Settings, master: str | None = No
 
                 extra = session_settings(settings.spark_nlp)
             # Python would only be waiting for the JVM.
-            importing = Thread(target=import_module, args=["conceito.pipeline.build"])
-            importing.start()
-            spark = stack.enter_context(session(master, small=not extra and _is_small(inputs), extra=extra))
-            importing.join()
+            with ThreadPoolExecutor() as importing:
+                importing.submit(import_module, "conceito.pipeline.build")
+                spark = stack.enter_context(
+                    session(master, small=not extra and _is_small(inputs), extra=extra)
+                )
         yield spark
 
 

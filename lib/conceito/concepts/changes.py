@@ -20,14 +20,14 @@ _RISE_DEVIATIONS = 3  # of a Poisson count, so that chance is not news
 class Snapshot:
     """The part of a run that changes are told from."""
 
-    terms: dict[int, dict[str, Any]]  # by term_id: term, label, frequency, and concept_id or None
+    terms: dict[int, dict[str, Any]]  # by term_id: term, label, its two frequencies, and concept_id or None
     concepts: dict[int, str]  # labels by concept_id
     tokens: int
 
     @staticmethod
     def of(terms: pa.Table, concept_terms: pa.Table, concepts: pa.Table, tokens: int) -> Snapshot:
         concept_of = _mapping(concept_terms, "term", "concept_id")
-        rows = terms.select(["term_id", "term", "label", "frequency"]).to_pylist()
+        rows = terms.select(["term_id", "term", "label", "frequency", "document_frequency"]).to_pylist()
         placed = {row["term_id"]: row | {"concept_id": concept_of.get(row["term"])} for row in rows}
         return Snapshot(placed, _mapping(concepts, "concept_id", "label"), tokens)
 
@@ -52,9 +52,10 @@ def _term_changes(before: Snapshot, after: Snapshot) -> Iterator[dict[str, Any]]
             yield now | {"kind": "rising"}
         if then["concept_id"] != now["concept_id"]:
             yield now | {"kind": "moved", "other_concept_id": then["concept_id"]}
-    yield from (
-        then | {"kind": "gone"} for term_id, then in before.terms.items() if term_id not in after.terms
-    )
+    for term_id, then in before.terms.items():
+        # A term of just one document is that document's text, which must not outlive its deletion.
+        if term_id not in after.terms and then["document_frequency"] > 1:
+            yield then | {"kind": "gone"}
 
 
 def _concept_changes(before: Snapshot, after: Snapshot) -> Iterator[dict[str, Any]]:

@@ -25,5 +25,11 @@ class TermSettings:
     selection: Literal["score", "union"] = setting(
         "score", "Put the threshold on `score`; or on TF-IDF and on C-Value, and take the union."
     )
-    factor: float = setting(0.5, "The threshold is the mean plus this many standard deviations.")
+    factor: float | None = setting(
+        None,
+        "The threshold is the mean plus this many standard deviations. By default it is 0.5, with a limit on the "
+        "number of terms.",
+        ge=-100,
+        le=100,
+    )
     top: int | None = setting(None, "Select this many best terms, instead of using the threshold.", ge=1)

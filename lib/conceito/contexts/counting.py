@@ -17,7 +17,7 @@ from conceito.text.mentions import Mentions
 COUNTS = pa.schema([("term", pa.int32()), ("context", pa.int64()), ("count", pa.int64())])
 
 # What all the terms together may use. A corpus of the paper's size is counted whole by its recipe.
-_CLOSE_MENTIONS = 280_000
+_CLOSE_MENTIONS = 450_000
 _SENTENCE_MENTIONS = 1_000_000
 _NEARBY_PAIRS = 300_000
 _LEAST_QUOTA = 40

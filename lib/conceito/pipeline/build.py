@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
+from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import SparkSession
@@ -20,7 +21,7 @@ from conceito.pipeline.curating import read_decisions
 from conceito.pipeline.deriving import Inputs, derive
 from conceito.pipeline.grouping import Earlier
 from conceito.pipeline.intake import Intake, Source, read_records, require_documents, take_in, with_guesses
-from conceito.pipeline.plan import Plan, first_plan, refresh_plan, without_listed
+from conceito.pipeline.plan import Plan, first_plan, refresh_plan, with_stored_ids, without_listed
 from conceito.pipeline.progress import Progress
 from conceito.pipeline.reading import table_reader
 from conceito.pipeline.request import Request
@@ -85,27 +86,21 @@ class _Build:
             annotation = fingerprints.of_annotation(self.spark, intake.language, self.settings)
             plan = self._plan(intake, stale=annotation != self.before["fingerprints"].get("annotation"))
 
-        settings = self.settings
-        grouping = fingerprints.digest(
-            intake.language, settings.terms.candidates, settings.concepts, decisions
+        inputs = Inputs(
+            self.settings, intake.language, reference, decisions, Earlier.of(self.previous, self.head)
         )
-        supplied = [table.to_pydict() for table in (senses, reference) if table is not None]
-        marks = {
-            "annotation": annotation,
-            "grouping": grouping,
-            "method": fingerprints.digest(fingerprints.of_program(), replace(settings, store=None), supplied),  # type: ignore[arg-type]
-            "rejected": fingerprints.digest(intake.rejected_digest),
-        }
-        if self.request.append and intake.read == intake.used:
-            marks["rejected"] = self.before["fingerprints"].get("rejected", marks["rejected"])
-        same = marks == self.before["fingerprints"] and asdict(settings) == self.before.get("settings")
-        if self.previous and same and not plan.changes_documents:
+        before = self.before["fingerprints"]
+        marks = fingerprints.of_inputs(inputs, senses) | {"annotation": annotation}
+        # An appended file's broken records are news. That the last input's are not in it is none.
+        marks["rejected"] = (
+            before["rejected"]
+            if self.request.append and before and not intake.broken
+            else intake.rejected_digest
+        )
+        if self.previous and marks == before and not (plan.changes_documents or self.request.full):
             return Outcome(self.previous, published=False)
 
-        resume = not self.request.full and grouping == self.before["fingerprints"].get("grouping")
-        inputs = Inputs(
-            settings, intake.language, reference, decisions, Earlier.of(self.previous, self.head), resume
-        )
+        inputs = replace(inputs, resume=not self.request.full and fingerprints.may_resume(before, marks))
         number = self.head.number + 1 if self.head else 1
         run = self.store.run(self.store.begin(number))
         try:
@@ -126,6 +121,8 @@ class _Build:
             records = distribute(self.spark, RECORDS.schema.empty_table())
         else:
             records = read_records(self.spark, source, self.settings.corpus, skip=[self.store.root.path])
+        if self.request.append and self.previous:
+            records = with_stored_ids(records, self.previous)
         settled = settle_ids(without_listed(records, self.request.delete_ids), parallelism(self.spark))
         intake = take_in(
             self.caches.keep(with_guesses(settled)), language, self.settings.corpus.max_broken_share
@@ -138,11 +135,15 @@ class _Build:
         if not self.previous:
             return first_plan(intake)
         plan = refresh_plan(intake, self.previous, self.request, stale or self.request.full, self.caches)
-        if stale and plan.counts["absent"]:
+        labelling = ("label_column", "label_separators")
+        relabelled = any(
+            getattr(self.settings.corpus, n) != self.before["settings"]["corpus"][n] for n in labelling
+        )
+        if (stale or relabelled) and plan.counts["absent"]:
+            cause = "The annotator, its model or the language has" if stale else "The labels' settings have"
             raise UserError(
-                "The annotator, its model or the language has changed, so every document must be annotated again, "
-                f"but {plan.counts['absent']:,} are not in this input. Build once from the whole corpus, with all "
-                "its files readable and without --append."
+                f"{cause} changed, so every document must be read again, but {plan.counts['absent']:,} are not in "
+                "this input. Build once from the whole corpus, with all its files readable and without --append."
             )
         if not plan.documents:
             raise UserError(
@@ -151,7 +152,7 @@ class _Build:
         return plan
 
     def _write(
-        self, run: Run, intake: Intake, plan: Plan, inputs: Inputs, marks: dict[str, str]
+        self, run: Run, intake: Intake, plan: Plan, inputs: Inputs, marks: dict[str, Any]
     ) -> tuple[int, int]:
         """Writes the segment and the run, and returns the next ids for concepts and themes."""
         with RunWriter(run) as out:

@@ -50,7 +50,7 @@ class Inputs:
     reference: pa.Table | None
     decisions: list[Decision]
     earlier: Earlier
-    resume: bool
+    resume: bool = False
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,16 @@
 import hashlib
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from typing import Any
 
+import pyarrow as pa
 from pyspark.sql import SparkSession
 
 from conceito.annotation import builtin
 from conceito.config.settings import Settings
+from conceito.pipeline.deriving import Inputs
+
+_WRITE_SEGMENTS = ("annotation", "text/arrays.py", "text/blocks.py", "text/tokens.py", "terms/repeats.py")
 
 
 def digest(*parts: object) -> str:
@@ -17,7 +22,11 @@ def digest(*parts: object) -> str:
 
 def of_annotation(spark: SparkSession, language: str, settings: Settings) -> str:
     """The built-in model counts for every annotator, since it always gives the roles."""
-    parts = [language, builtin.fingerprint(language), _of_files(files("conceito.annotation"))]
+    parts = [
+        language,
+        builtin.fingerprint(language),
+        *(_of_files(files("conceito") / name) for name in _WRITE_SEGMENTS),
+    ]
     if settings.annotator == "spark-nlp":
         from conceito.annotation import spark_nlp
 
@@ -25,9 +34,23 @@ def of_annotation(spark: SparkSession, language: str, settings: Settings) -> str
     return digest(*parts)
 
 
-def of_program() -> str:
-    """All the code and every language pack."""
-    return _of_files(files("conceito"))
+def of_inputs(inputs: Inputs, senses: pa.Table | None) -> dict[str, Any]:
+    """`method` covers all that shapes the tables but the documents. The others cover the clustering."""
+    settings = inputs.settings
+    supplied = [table.to_pydict() for table in (senses, inputs.reference) if table is not None]
+    clustering = settings.concepts.k, settings.concepts.contexts, settings.concepts.similarity
+    bonds = [each for each in inputs.decisions if each.action in ("merge", "synonym", "separate")]
+    decisions = [(each.action, each.spellings, each.name) for each in inputs.decisions]
+    return {
+        "method": digest(_of_files(files("conceito")), settings, supplied, decisions),
+        "grouping": digest(inputs.language, settings.terms.candidates, clustering),
+        "bonds": sorted(digest(each.action, each.spellings) for each in bonds),
+    }
+
+
+def may_resume(before: dict[str, Any], now: dict[str, Any]) -> bool:
+    """Whether the last concepts are a fair start. Those that a withdrawn curation entry shaped are not."""
+    return before.get("grouping") == now["grouping"] and set(before["bonds"]) <= set(now["bonds"])
 
 
 def _of_files(node: Traversable) -> str:

@@ -30,6 +30,7 @@ class Intake:
     language: str
     read: int
     used: int
+    broken: int
     text_bytes: int
     rejected_digest: int
     partitions: int
@@ -104,6 +105,7 @@ def take_in(records: DataFrame, language: str, max_broken_share: float) -> Intak
         language,
         read,
         sum(group.records for group in used),
+        broken,
         sum(group.bytes for group in used),
         rejected_digest,
         max((group.last_partition for group in groups), default=0) + 1,

@@ -5,16 +5,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from conceito.errors import UserError
 from conceito.pipeline.intake import Intake
 from conceito.pipeline.request import Request
 from conceito.spark.caches import Caches
-from conceito.spark.frames import distribute
+from conceito.spark.frames import distribute, read_parquet
 from conceito.store.runs import Run
-from conceito.tables.corpus import INVENTORY
+from conceito.tables.corpus import INVENTORY, REJECTED
+from conceito.tables.declare import Table
 
 _STATUSES = ("added", "changed", "deleted", "unchanged", "absent")
 _SHRINK_LIMIT = 1 / 3
@@ -61,6 +62,15 @@ def without_listed(records: DataFrame, ids: Sequence[str]) -> DataFrame:
     )
 
 
+def with_stored_ids(records: DataFrame, previous: Run) -> DataFrame:
+    """A file's id is its path below the corpus's folder. Appended by another path, it is still that document."""
+    named_by_path = "endswith(source, '/' || id)"
+    files = _stored(records.sparkSession, previous, INVENTORY).where(named_by_path).groupBy("source")
+    known = records.join(files.agg(F.min("id").alias("stored_id")), "source", "left")
+    stored_id = F.expr(f"CASE WHEN {named_by_path} THEN stored_id END")
+    return known.withColumn("id", F.coalesce(stored_id, "id")).drop("stored_id")
+
+
 def first_plan(intake: Intake) -> Plan:
     statuses = intake.usable.selectExpr(
         "id", "digest", "source", "string(NULL) AS segment", "'added' AS status"
@@ -73,15 +83,13 @@ def first_plan(intake: Intake) -> Plan:
 def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, caches: Caches) -> Plan:
     """With `redo`, a document that the input shows is annotated again even if it has not changed."""
     spark = intake.records.sparkSession
-    stored = spark.read.schema("id string, digest long, source string, segment string").parquet(
-        (previous.folder / INVENTORY.name).pattern
-    )
+    stored = _stored(spark, previous, INVENTORY)
     given = intake.usable.selectExpr("id", "digest AS new_digest", "source AS new_source")
     unwanted = intake.records.where("reason IS NOT NULL AND NOT broken").select("id")
     if request.delete_ids:
         unwanted = unwanted.union(_listed(unwanted, request.delete_ids))
     compared = (
-        stored.join(_cut_short(intake.records), "source", "left")
+        stored.join(_cut_short(intake.records, previous), "source", "left")
         .join(unwanted.distinct().withColumn("unwanted", F.lit(True)), "id", "left")
         .join(given, "id", "full")
     )
@@ -93,7 +101,9 @@ def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, ca
         ELSE 'deleted' END"""
     reusable = "status = 'absent'" if redo else "status IN ('absent', 'unchanged')"
     statuses = caches.keep(
-        compared.withColumn("status", F.expr(status)).selectExpr(
+        compared.repartition(intake.partitions)
+        .withColumn("status", F.expr(status))
+        .selectExpr(
             "id",
             "coalesce(new_digest, digest) AS digest",
             "coalesce(new_source, source) AS source",
@@ -117,12 +127,23 @@ def _listed(like: DataFrame, ids: Sequence[str]) -> DataFrame:
     return distribute(like.sparkSession, pa.table({"id": pa.array(sorted(set(ids)), pa.string())}))
 
 
-def _cut_short(records: DataFrame) -> DataFrame:
+def _stored(spark: SparkSession, run: Run, table: Table) -> DataFrame:
+    return read_parquet(spark, table.schema, (run.folder / table.name).uri)
+
+
+def _cut_short(records: DataFrame, previous: Run) -> DataFrame:
     """The files that could not be read to their end. What they no longer show may still be in them."""
-    last = records.groupBy("source").agg(
-        F.expr("max(struct(line IS NULL, line, broken AND id IS NULL AS lost)).lost AS cut_short")
+    last = F.expr(
+        "max(struct(line IS NULL AS rest, line, broken AND id IS NULL AS cut_short, reason)) AS last"
     )
-    return last.where("cut_short")
+    ends = records.groupBy("source").agg(last).select("source", "last.*").where("cut_short")
+    if not previous.manifest["counts"]["absent"]:
+        # A last line that was already broken while no document was missing hides none now.
+        known = _stored(records.sparkSession, previous, REJECTED).selectExpr(
+            "source", "reason", "false AS rest"
+        )
+        ends = ends.join(known, ["source", "reason", "rest"], "left_anti")
+    return ends.select("source", "cut_short")
 
 
 def _refuse_shrinking(deleted: int, previous: Run, request: Request) -> None:

@@ -1,9 +1,9 @@
 """What a user asks of a job, and the settings that follow from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
-from conceito.config.resolving import Given, anchored, resolve, restore
+from conceito.config.resolving import Given, anchored, flatten, resolve, restore
 from conceito.config.settings import Settings
 from conceito.errors import UserError
 from conceito.spark.launcher import submitted
@@ -23,7 +23,9 @@ class Request:
     def settings(self, previous: Run | None) -> tuple[Settings, Given]:
         """A store keeps what it was given until it is given again. Defaults are not kept, so they can improve."""
         merged = (previous.manifest["given"] if previous else {}) | anchored(self.given)
-        return resolve(merged), {key: value for key, value in merged.items() if value is not None}
+        settings = resolve(merged)
+        checked = flatten(asdict(settings))
+        return settings, {key: checked[key] for key, value in merged.items() if value is not None}
 
     def settings_before_spark(self, store: str) -> Settings:
         """As far as they can be known without it, which also finds mistakes at once."""

@@ -12,14 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import from_arrow_schema
 
 from conceito.config.settings import Settings
 from conceito.pipeline.annotating import map_annotated, spread, tasks_for
 from conceito.pipeline.intake import Intake
 from conceito.pipeline.plan import Plan
 from conceito.spark.caches import Caches
-from conceito.spark.frames import map_partitions
+from conceito.spark.frames import map_partitions, read_parquet
 from conceito.store.commits import Store
 from conceito.terms.repeats import SENTENCE_COLUMNS, find_repeats, sentence_columns
 from conceito.text.arrays import to_numpy
@@ -108,9 +107,7 @@ def open_all(
 
 
 def _load(spark: SparkSession, store: Store, names: Collection[str]) -> DataFrame:
-    return spark.read.schema(from_arrow_schema(_BLOCKS)).parquet(
-        *(store.segment(name).pattern for name in names)
-    )
+    return read_parquet(spark, _BLOCKS, *(store.segment(name).uri for name in names))
 
 
 def _row(block: Block, segment: str) -> pa.Table:

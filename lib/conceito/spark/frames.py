@@ -1,12 +1,13 @@
 """Arrow in and out of DataFrames, in the same way on Spark 3.5 and 4."""
 
 from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
-Rows = pa.Table | pa.RecordBatch
+Rows: TypeAlias = pa.Table | pa.RecordBatch
 
 
 def map_partitions(
@@ -29,10 +30,15 @@ def map_batches(frame: DataFrame, function: Callable[[pa.RecordBatch], Rows], sc
 def collect(frame: DataFrame) -> pa.Table:
     """Bring a small result to the driver."""
     # Spark 3.5 has no public `toArrow`; this is what 4's calls.
-    batches = frame._collect_as_arrow()
+    batches = frame._collect_as_arrow()  # type: ignore[operator]
     if not batches:
         return to_arrow_schema(frame.schema).empty_table()
     return pa.Table.from_batches(batches).combine_chunks()
+
+
+def read_parquet(spark: SparkSession, schema: pa.Schema, *folders: str) -> DataFrame:
+    """Exactly these folders: brackets and stars in their paths are not a glob."""
+    return spark.read.schema(from_arrow_schema(schema)).option("__globPaths__", "false").parquet(*folders)
 
 
 def distribute(spark: SparkSession, table: pa.Table) -> DataFrame:

@@ -105,5 +105,4 @@ def _own_settings(master: str, small: bool, logging: str) -> dict[str, str]:
         # Measuring a batch after each row is slow, and our partitions already bound its size.
         "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),
         "spark.sql.ui.explainMode": "simple",
-        "spark.sql.maxPlanStringLength": "1000",
     }

@@ -67,7 +67,9 @@ class Store:
 
     def runs(self) -> list[Run]:
         """The current run first, then the others that are kept."""
-        return [self.run(name) for name in dict.fromkeys(commit.run for commit in self.commits())]
+        runs = [self.run(name) for name in dict.fromkeys(commit.run for commit in self.commits())]
+        # Someone may have deleted an old run's folder by hand.
+        return runs[:1] + [run for run in runs[1:] if (run.folder / MANIFEST).exists()]
 
     def segment(self, name: str) -> Place:
         return self.root / "segments" / name
@@ -102,7 +104,7 @@ class Store:
         if not commits:
             return
         self._point_at(commits[0].run)
-        kept = list(dict.fromkeys(commit.run for commit in commits))[:keep]
+        kept = [run.name for run in self.runs()][:keep]
         for commit in reversed(commits):
             if commit.run not in kept:
                 self._commit_file(commit.number).delete()

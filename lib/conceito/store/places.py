@@ -27,13 +27,8 @@ class Place:
 
     @property
     def uri(self) -> str:
-        """For Spark's writers, whatever the default file system is."""
+        """For Spark, whatever the default file system is."""
         return f"file:{self.path}" if isinstance(self.files, LocalFiles) else self.path
-
-    @property
-    def pattern(self) -> str:
-        """For Spark's readers, which take brackets and stars as a glob."""
-        return re.sub(r"[\[\]{}*?\\]", r"\\\g<0>", self.uri)
 
     def exists(self) -> bool:
         return self.files.exists(self.path)

@@ -41,8 +41,9 @@ def parse(text: str, path: str) -> list[Decision]:
         ]
         if not fewest <= len(parts) <= (len(parts) if most is None else most):
             raise UserError(
-                f"Line {number} of {path} is not a curation entry: {line.strip()}\nWrite `accept: TERM`, `reject: TERM`, "
-                "`merge: A, B`, `separate: A, B`, `synonym: A, B`, `rename: TERM -> NAME` or `parent: TERM -> PARENT`."
+                f"Line {number} of {path} is not a curation entry: {line.strip()}\n"
+                "Write `accept: TERM`, `reject: TERM`, `merge: A, B`, `separate: A, B`, `synonym: A, B`, "
+                "`rename: TERM -> NAME` or `parent: TERM -> PARENT`."
             )
         name = parts.pop() if action.lower() == "rename" else None
         decisions.append(Decision(number, action.lower(), tuple(part.lower() for part in parts), name))

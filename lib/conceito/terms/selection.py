@@ -14,6 +14,8 @@ from conceito.spark.frames import collect
 from conceito.tables.terms import TERMS
 from conceito.text.arrays import to_numpy
 
+_DEFAULT_FACTOR = 0.5
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -43,15 +45,17 @@ def select(
     """The candidates that pass. It stops one past `most`, which is enough to tell that there are too many."""
     measures = ("score",) if settings.selection == "score" else ("tfidf", "cvalue")
     candidates, moments = _moments(weighed, measures)
-    cuts = {measure: threshold(*moments[measure], settings.factor) for measure in measures}
+    factor = _DEFAULT_FACTOR if settings.factor is None else settings.factor
+    cuts = {measure: threshold(*moments[measure], factor) for measure in measures}
     passes = F.expr(" OR ".join(f"{measure} > {cut!r}D" for measure, cut in cuts.items()))
     # When all the candidates are alike none stands out, and none is any worse.
     if settings.top or not any(deviation for _, deviation in moments.values()):
         passes = F.lit(True)
-    limit = settings.top or (default_limit(tokens) if settings.selection == "score" else most + 1)
+    limit = settings.top or (default_limit(tokens) if settings.factor is None else most + 1)
 
     allowed = weighed.where(~among("term_id", rejected))
     terms = collect(allowed.where(passes).orderBy(F.desc("score"), "term").limit(min(limit, most + 1)))
+    lowest = _standings(terms, moments).min(initial=np.inf)
     wanted = among("term_id", accepted)
     if not settings.top:
         # An acronym and its long form come in together.
@@ -63,11 +67,10 @@ def select(
     terms = terms.sort_by([("score", "descending"), ("term", "ascending")])
     terms = TERMS.of(terms.append_column("selected", pa.repeat(True, len(terms)))).combine_chunks()
 
-    standings = [(to_numpy(terms[m]) - mean) / (deviation or 1) for m, (mean, deviation) in moments.items()]
     passed = {f"above_{m}_threshold": int((to_numpy(terms[m]) > cut).sum()) for m, cut in cuts.items()}
-    return Selection(
-        terms, np.max(standings, axis=0), {"candidates": candidates, "terms": len(terms), **passed}
-    )
+    # Terms that came in by another way are counted as standing at the cut.
+    deviations = np.maximum(_standings(terms, moments), lowest if np.isfinite(lowest) else factor)
+    return Selection(terms, deviations, {"candidates": candidates, "terms": len(terms), **passed})
 
 
 def mark(weighed: DataFrame, selection: Selection) -> DataFrame:
@@ -93,6 +96,13 @@ def _commonest_long_forms(terms: pa.Table) -> np.ndarray:
     """False for each long form after an acronym's first, which is most often a misprint of it."""
     acronym = to_numpy(pc.coalesce(terms["acronym_id"], pc.negate(terms["term_id"])))
     return np.isin(np.arange(len(terms)), np.unique(acronym, return_index=True)[1])
+
+
+def _standings(terms: pa.Table, moments: dict[str, tuple[float, float]]) -> np.ndarray:
+    each = [
+        (to_numpy(terms[measure]) - mean) / (deviation or 1) for measure, (mean, deviation) in moments.items()
+    ]
+    return np.max(each, axis=0)
 
 
 def _moments(weighed: DataFrame, measures: tuple[str, ...]) -> tuple[int, dict[str, tuple[float, float]]]:

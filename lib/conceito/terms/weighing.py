@@ -62,6 +62,7 @@ def weigh(entries: DataFrame, corpus: Corpus, settings: TermSettings, partitions
     """All of TERMS but `selected`. `entries` is read twice, so it should be cached."""
     nesting = (
         entries.select(F.explode("nests").alias("term_id"), "frequency")
+        .repartition(partitions, "term_id")
         .groupBy("term_id")
         .agg(F.count("*").alias("nested_in"), F.sum("frequency").alias("nesting_frequency"))
     )
@@ -71,10 +72,12 @@ def weigh(entries: DataFrame, corpus: Corpus, settings: TermSettings, partitions
         .join(nesting.hint("shuffle_hash"), "term_id", "left")
         .fillna(0, ["nested_in", "nesting_frequency"])
     )
-    counts = map(F.col, ("words", "frequency", "nested_in", "nesting_frequency"))
+    words, frequency, nested_in, nesting_frequency = map(
+        F.col, ("words", "frequency", "nested_in", "nesting_frequency")
+    )
     measures = {
-        "tfidf": tfidf(F.col("frequency"), F.col("document_frequency"), corpus.documents),
-        "cvalue": cvalue(*counts, printed=settings.cvalue == "printed"),  # type: ignore[misc]
+        "tfidf": tfidf(frequency, F.col("document_frequency"), corpus.documents),
+        "cvalue": cvalue(words, frequency, nested_in, nesting_frequency, settings.cvalue == "printed"),
     }
     scored = joined.withColumns(measures).withColumn("score", score(corpus.tokens / corpus.documents))
     rounded = {name: F.rint(F.col(name) * 10**_DECIMALS) / 10**_DECIMALS + 0 for name in (*measures, "score")}
