@@ -22,7 +22,7 @@ with DAG(
             f"{HOME}/conf/nightly.toml",
         ],
         py_files=f"{HOME}/dist/conceito.zip",
-        conf={"spark.pyspark.driver.python": f"{HOME}/.venv/bin/python"},
+        conf={"spark.pyspark.driver.python": f"{HOME}/.venv/bin/python", "spark.log.level": "WARN"},
         retries=2,
         retry_delay=timedelta(minutes=15),
     )

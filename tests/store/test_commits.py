@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
@@ -132,3 +134,15 @@ def test_other_peoples_files_are_never_written_over(tmp_path):
         with pytest.raises(UserError, match="new or empty folder"):
             prepare_output(place(target), ["tokens"])
     assert (tmp_path / "tokens").read_text() == "mine"
+
+
+def test_a_full_disk_names_the_file_and_leaves_it_as_it_was(tmp_path, monkeypatch):
+    def refuse(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    file = place(tmp_path) / "latest.txt"
+    file.write(b"old")
+    monkeypatch.setattr(os, "fsync", refuse)
+    with pytest.raises(OSError, match=r"No space left on device: .*latest\.txt"):
+        file.write(b"new")
+    assert (os.listdir(tmp_path), file.read()) == (["latest.txt"], b"old")

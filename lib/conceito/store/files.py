@@ -88,9 +88,10 @@ def _draft(path: str, data: bytes) -> Path:
     try:
         draft.write_bytes(data)
         _sync(draft)
-    except OSError:
+    except OSError as error:
         draft.unlink(missing_ok=True)
-        raise
+        # A failed write names no file, and the user must know which disk is full.
+        raise OSError(error.errno, error.strerror, path) from None
     return draft
 
 
