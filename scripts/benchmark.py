@@ -35,10 +35,9 @@ def peers(options: argparse.Namespace, work: Path) -> None:
             ratio=theirs / ours,
         )
     slow = {"jate": _peer_seconds(options.peers, "jate_cvalue.py", news, 0.01)}
-    if options.pipeline:
-        slow["spark_nlp"] = _peer_seconds(
-            sys.executable, "spark_nlp_tagger.py", news, 0.05, "--pipeline", options.pipeline
-        )
+    if options.spark_nlp:
+        python, pipeline = options.spark_nlp
+        slow["spark_nlp"] = _peer_seconds(python, "spark_nlp_tagger.py", news, 0.05, "--pipeline", pipeline)
     for name, seconds in slow.items():
         _print(f"en/news, {name} on a sample", seconds=seconds, ratio=seconds / ours)
 
@@ -54,9 +53,10 @@ def annotation(options: argparse.Namespace, work: Path) -> None:
 
 
 def overhead(options: argparse.Namespace, work: Path) -> None:
-    bare = measure(sys.executable, PARTS / "bare_job.py", EXAMPLES, work / "bare").seconds
     ours = conceito("build", EXAMPLES, "-o", work / "store").seconds
-    _print("examples", conceito=ours, bare_job=bare, ratio=ours / bare)
+    for how in ("plain", "tuned"):
+        bare = measure(sys.executable, PARTS / "bare_job.py", EXAMPLES, work / how, how).seconds
+        _print(f"examples, {how} bare job", conceito=ours, bare_job=bare, ratio=ours / bare)
 
 
 def interfaces(options: argparse.Namespace, work: Path) -> None:
@@ -145,7 +145,9 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
     parser.add_argument("--peers", default=sys.executable, help="a Python that has spaCy and JATE")
-    parser.add_argument("--pipeline", help="an English Spark NLP pipeline, to time its tagger too")
+    parser.add_argument(
+        "--spark-nlp", nargs=2, metavar=("PYTHON", "PIPELINE"), help="time its English tagger too"
+    )
     parser.add_argument("--sample", type=float, default=1, help="the share of en/news that spaCy is timed on")
     options = parser.parse_args()
     for name in options.only:

@@ -46,5 +46,10 @@ def conceito(*arguments: object) -> Timing:
 
 def submit(job: str, *arguments: object) -> Timing:
     """With the local settings that docs/cluster.md advises."""
-    spark = ["--master=local[*]", "--driver-memory=4g", "--conf=spark.ui.enabled=false"]
+    spark = [
+        "--master=local[*]",
+        "--driver-memory=4g",
+        "--conf=spark.ui.enabled=false",
+        "--conf=spark.log.level=WARN",
+    ]
     return measure(BIN / "spark-submit", *spark, ROOT / "jobs" / f"{job}.py", *arguments)

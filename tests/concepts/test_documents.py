@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from conceito.concepts.documents import document_concepts
+from conceito.concepts.documents import document_concepts, mentioned_terms
 from tests.contexts.tagged import block_of, mentions_of, terms_of
 
 
 def described(documents, keys, group, idf, repeats=()):
     block, terms = block_of(documents, repeats), terms_of(keys, tfidf=10.0 * np.array(idf))
     ids = 100 + np.arange(max(group) + 1)
-    rows = document_concepts(block, mentions_of(block, keys), np.array(group), ids, terms)
+    rows = document_concepts(mentioned_terms(block, mentions_of(block, keys)), np.array(group), ids, terms)
     return [tuple(row.values()) for row in rows.to_pylist()]
 
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from conceito.annotation.builtin import annotate
-from conceito.concepts.documents import document_concepts
+from conceito.concepts.documents import document_concepts, mentioned_terms
 from conceito.config.resolving import restore
 from conceito.config.settings import Settings
 from conceito.domains.labelling import Labeller
@@ -62,7 +62,7 @@ class Analyser:
         if DOCUMENT_CONCEPTS.name in names:
             block = Block(annotation.tokens, ids, pa.nulls(len(ids), pa.list_(pa.string())), NO_REPEATS)
             tables[DOCUMENT_CONCEPTS.name] = document_concepts(
-                block, mentions, self.group, self.concept_ids, self.weights
+                mentioned_terms(block, mentions), self.group, self.concept_ids, self.weights
             )
         if len(tables) < len(names):
             tables |= self.labeller.label(ids, annotation, mentions, curves=CURVES.name in names)

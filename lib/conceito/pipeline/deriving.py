@@ -1,14 +1,14 @@
 """From the annotated corpus to every table of the thesaurus."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from conceito.concepts.changes import Snapshot, find_changes
-from conceito.concepts.documents import document_concepts
+from conceito.concepts.documents import MENTIONED, document_concepts, mentioned_terms
 from conceito.config.settings import Settings
 from conceito.contexts.counting import context_tally
 from conceito.contexts.sweep import factor_sweep
@@ -21,9 +21,9 @@ from conceito.pipeline.progress import Progress
 from conceito.pipeline.segments import Annotated
 from conceito.pipeline.writing import RunWriter
 from conceito.spark.caches import Caches
-from conceito.spark.frames import collect, map_partitions
+from conceito.spark.frames import collect, map_batches
 from conceito.spark.packets import unpack
-from conceito.spark.tallies import read_blocks, tally
+from conceito.spark.tallies import Tally, tally
 from conceito.tables import concepts as concept_tables
 from conceito.tables.relations import CONCEPT_RELATIONS, RELATIONS
 from conceito.tables.terms import EXAMPLES, FACTOR_SWEEP, TERMS
@@ -37,8 +37,6 @@ from conceito.terms.curation import Decision
 from conceito.terms.examples import choose_examples, example_tally
 from conceito.terms.weighing import Corpus, describe, weigh
 from conceito.text.arrays import to_numpy
-from conceito.text.blocks import Block
-from conceito.text.mentions import Mentions
 
 
 @dataclass(frozen=True)
@@ -75,6 +73,7 @@ def derive(
         tallies = {
             "contexts": context_tally(terms, settings.concepts),
             "patterns": pattern_tally(terms, inputs.language),
+            "documents": Tally(MENTIONED, mentioned_terms),
             "examples": example_tally(terms),
         }
         packets = caches.keep(tally(blocks, find, tallies))
@@ -102,7 +101,10 @@ def derive(
                 annotated.documents,
             )
         )
-        out.write_frame(concept_tables.DOCUMENT_CONCEPTS, _describe_documents(blocks, find, terms, grouped))
+        out.write_frame(
+            concept_tables.DOCUMENT_CONCEPTS,
+            _describe_documents(unpack(packets, "documents"), terms, grouped),
+        )
         relations = find_relations(
             terms, vectors, grouped.group, evidence.result(), inputs.language, curation.links(terms)
         )
@@ -145,15 +147,12 @@ def _find_terms(
     return weighed, selected, curation
 
 
-def _describe_documents(
-    blocks: DataFrame, find: Callable[[Block], Mentions], terms: pa.Table, grouped: Grouped
-) -> DataFrame:
-    group, ids, weights = grouped.group, grouped.concept_ids, terms.select(["tfidf", "frequency"])
-    return map_partitions(
-        blocks,
-        lambda batches: (document_concepts(b, find(b), group, ids, weights) for b in read_blocks(batches)),
-        concept_tables.DOCUMENT_CONCEPTS.schema,
+def _describe_documents(mentioned: DataFrame, terms: pa.Table, grouped: Grouped) -> DataFrame:
+    weights = terms.select(["tfidf", "frequency"])
+    describe_batch = partial(
+        document_concepts, group_of_term=grouped.group, concept_ids=grouped.concept_ids, terms=weights
     )
+    return map_batches(mentioned, describe_batch, concept_tables.DOCUMENT_CONCEPTS.schema)
 
 
 def _write_concepts(

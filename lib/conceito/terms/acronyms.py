@@ -16,34 +16,35 @@ _SKIPPABLE = "?"
 
 def find_definitions(tokens: Tokens, units: Units) -> np.ndarray:
     """(definitions, 3) units: the acronym, and the first and last of its long form."""
-    acronym, first, last = _bracketed(tokens, units)
-    content = (units.kind >= NOUN) & (units.kind <= ADJECTIVE)
     word = tokens.word[units.start]
-    short = tokens.forms.take(word[acronym])
-    plausible = (
-        content[first]
-        & content[last]
-        & (units.kind[acronym] <= PROPER)
-        & content[acronym]
-        & (tokens.sentence[units.start[acronym]] == tokens.sentence[units.start[first]])
-        & to_numpy(pc.match_substring_regex(short, _ACRONYM))
-        & to_numpy(pc.equal(_initials(short), _initials(tokens.forms.take(word[first]))))
-    )
-    found = np.column_stack([acronym, first, last])[plausible]
-    shorts = _plain(short.filter(plausible)).to_pylist()
+    acronym, first, last = _bracketed(tokens, word)
+    kinds = units.kind[[acronym, first, last]]
+    content = ((kinds >= NOUN) & (kinds <= ADJECTIVE)).all(axis=0) & (kinds[0] <= PROPER)
+    one_sentence = tokens.sentence[units.start[acronym]] == tokens.sentence[units.start[first]]
+    found = np.column_stack([acronym, first, last])[content & one_sentence]
+    short, first_word = (tokens.forms.take(word[found[:, column]]) for column in (0, 1))
+    plausible = to_numpy(pc.equal(_initials(short), _initials(first_word)))
+    found, shorts = found[plausible], _plain(short.filter(plausible)).to_pylist()
     long_forms = _long_forms(tokens, units.start[found[:, 1]], units.end[found[:, 2]])
     found = found[np.array([_spells(*pair) for pair in zip(shorts, long_forms, strict=True)], bool)]
     shortest = np.unique(found[:, 0], return_index=True)[1]
     return found[shortest]
 
 
-def _bracketed(tokens: Tokens, units: Units) -> np.ndarray:
-    """(3, guesses) a unit and a stretch, one in brackets just after the other; shorter stretches first."""
-    opens, closes = (to_numpy(pc.equal(tokens.forms, sign))[tokens.word[units.start]] for sign in "()")
-    at, length = (grid.ravel() for grid in np.meshgrid(np.flatnonzero(opens), _LENGTHS))
+def _bracketed(tokens: Tokens, word: np.ndarray) -> np.ndarray:
+    """(3, guesses) an acronym and a stretch, one in brackets just after the other; shorter stretches first."""
+    opens, closes = (to_numpy(pc.equal(tokens.forms, sign))[word] for sign in "()")
     closes = np.pad(closes, (0, len(_LENGTHS) + 2))
+    brackets = 1 + np.flatnonzero(opens[1:-1])
+
+    def guesses(side: int) -> list[np.ndarray]:
+        beside = pc.match_substring_regex(tokens.forms.take(word[brackets + side]), _ACRONYM)
+        return [grid.ravel() for grid in np.meshgrid(brackets[to_numpy(beside)], _LENGTHS)]
+
+    at, length = guesses(+1)
     acronym_inside = np.array([at + 1, at - length, at - 1])[:, closes[at + 2] & (at >= length)]
-    long_form_inside = np.array([at - 1, at + 1, at + length])[:, closes[at + length + 1] & (at > 0)]
+    at, length = guesses(-1)
+    long_form_inside = np.array([at - 1, at + 1, at + length])[:, closes[at + length + 1]]
     return np.hstack([acronym_inside, long_form_inside])
 
 
