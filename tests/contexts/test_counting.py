@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from conceito.config.concepts import ConceptSettings
 from conceito.contexts.close import windows
-from conceito.contexts.counting import context_tally, sampling_rates
+from conceito.contexts.counting import _CLOSE_MENTIONS, context_tally, sampling_rates
 from conceito.contexts.slots import Slot, pack, slot_of, word_of
 from conceito.errors import UserError
 from conceito.text.arrays import hash_strings, mix
@@ -103,7 +103,7 @@ def test_counts_depend_neither_on_blocks_nor_on_the_order_of_mentions(texts, fre
 
 def test_a_frequent_term_is_sampled():
     documents = {str(number): "o/DET bola/NOUN" for number in range(1000)}
-    rate = sampling_rates(np.array([10**6, 10**6]), 280_000)[0]
+    rate = sampling_rates(np.array([10**6, 10**6]), _CLOSE_MENTIONS)[0]
     seen = counted(documents, frequency=10**6)["bola", context(Slot.BEFORE, "o")]
     assert seen == pytest.approx(1000 * rate, rel=0.25)
 
