@@ -1,5 +1,6 @@
 """The `conceito` command, and what becomes of its failures."""
 
+import io
 import re
 import sys
 from typing import Annotated
@@ -42,6 +43,9 @@ def _about(
 
 def main(*command: str) -> None:
     """Runs the command line, after `command` if a job names one. Exits with 2 if the user must fix something."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A term that the locale cannot spell must not fail a build that has published.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app([*command, *sys.argv[1:]], prog_name="conceito")
     except UserError as error:
