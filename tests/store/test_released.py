@@ -19,7 +19,7 @@ def test_a_released_store_opens_and_refreshes(spark, archive, tmp_path):
     released = conceito.open(tmp_path / "store")
     for table in catalogue.RUN:
         assert released.table(table.name).column_names == table.schema.names
-    assert released.find("goleiro").label == "goleiro"
+    assert released.find("PREGAO").label == "pregão"
     assert released.domain_of("O goleiro defendeu o pênalti.").domain == "futebol"
 
     refreshed = conceito.build(
