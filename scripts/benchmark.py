@@ -92,20 +92,13 @@ def scale(options: argparse.Namespace, work: Path) -> None:
         built = conceito("build", corpus, "-o", store)
         manifest = json.loads((store / "latest" / "manifest.json").read_text())
         stored_gb = sum(file.stat().st_size for file in store.rglob("*.parquet")) / 1e9
-        before = _concepts(store)
-        refresh = conceito(
-            "build", corpora.edited(corpus, work / f"{corpus.name}-edited"), "-o", store
-        ).seconds
-        kept = sum(before.get(term) == concept for term, concept in _concepts(store).items()) / len(before)
         counts = {key: manifest["counts"][key] for key in ("tokens", "counted_tokens", "candidates", "terms")}
-        _print(
-            name,
-            **counts,
-            build=built.seconds,
-            peak_gb=built.peak_gb,
-            stored_gb=stored_gb,
-            **manifest["seconds"],
-        )
+        _print(name, **counts, build=built.seconds, peak_gb=built.peak_gb, stored_gb=stored_gb)
+        _print(f"{name}, stages", **manifest["seconds"])
+
+        before, edited = _concepts(store), corpora.edited(corpus, work / f"{corpus.name}-edited")
+        refresh = conceito("build", edited, "-o", store).seconds
+        kept = sum(before.get(term) == concept for term, concept in _concepts(store).items()) / len(before)
         _print(f"{name}, 1% edited", refresh=refresh, ratio=refresh / built.seconds, kept_their_concept=kept)
 
 
