@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -128,12 +127,9 @@ def _domains_of_text(store: str, text: str, plot: str | None) -> None:
     from conceito.pipeline.analyser import Analyser
     from conceito.pipeline.request import stored_settings
     from conceito.store.commits import open_run
-    from conceito.store.places import is_remote, place
+    from conceito.store.places import place
 
     stored = stored_settings(store)
-    if stored.annotator == "builtin" and not is_remote(store):
-        # Arrow imports pandas if it can, which would be a fifth of this command's time.
-        sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
     with spark_if_remote(store) if stored.annotator == "builtin" else spark_for([], stored) as spark:
         analyser = Analyser.of(open_run(place(store, spark)))
         tables = analyse_text(text, analyser, analyser.domain_tables(curves=bool(plot)), spark)
