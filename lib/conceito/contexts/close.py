@@ -98,13 +98,14 @@ class _Surroundings:
 
     def __init__(self, tokens: Tokens, first: np.ndarray, stop: np.ndarray) -> None:
         self._tokens, self._first, self._stop = tokens, first, stop
+        self._tag_bits = np.int32(1) << tokens.tag.astype(np.int32)
         # Which number it is says nothing about a term.
         self._hashes = np.where(tokens.tagged(Tag.NUM), np.uint64(0), hash_strings(tokens.lemmas))
         self._joins = tokens.tagged(Tag.CCONJ) | tokens.has_lemma([",", "/"])
 
     def all(self, *tags: Tag) -> np.ndarray:
         """The tokens with these tags, between two sentinels."""
-        found = np.flatnonzero(np.isin(np.arange(len(Tag)), tags).take(self._tokens.tag))
+        found = np.flatnonzero(self._tag_bits & sum(1 << tag for tag in tags) != 0)
         return np.concatenate([[_NOWHERE - 1], found, [len(self._tokens)]])
 
     def all_but(self, *tags: Tag) -> np.ndarray:

@@ -1,17 +1,13 @@
-"""Sums the context counts in Spark, and turns the selected terms' matrix into vectors on the driver."""
+"""Turns the selected terms' matrix into vectors on the driver."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 from scipy import sparse
 
 from conceito.config.concepts import ConceptSettings
-from conceito.contexts.counting import check_size
 from conceito.contexts.slots import Slot, slot_of, word_of
 from conceito.contexts.weighting import ppmi, reduce
-from conceito.spark.frames import collect
 from conceito.text.arrays import to_numpy
 from conceito.text.vectors import Vectors, chunks, dense, unit
 
@@ -20,13 +16,6 @@ _TOPICAL_DIMENSIONS = (8, 64)
 _LANDMARKS = 2000
 _LOOSE_SLOTS = (Slot.SECOND_BEFORE, Slot.SECOND_AFTER, Slot.NOUN_BEFORE, Slot.NOUN_AFTER)
 _LOOSE_TRUST = 0.6
-
-
-def collect_vectors(rows: DataFrame, terms: pa.Table, settings: ConceptSettings) -> Vectors:
-    """The terms' vectors, from the rows of `context_tally`."""
-    check_size(terms, settings)
-    counts = collect(rows.groupBy("term", "context").agg(F.sum("count").alias("count")))
-    return vectors_of(counts, terms, settings)
 
 
 def vectors_of(counts: pa.Table, terms: pa.Table, settings: ConceptSettings) -> Vectors:

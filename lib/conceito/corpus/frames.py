@@ -46,7 +46,7 @@ def project(
 
 
 def finish(records: DataFrame, settings: CorpusSettings) -> DataFrame:
-    """Set aside empty and oversized texts, derive the ids that are missing, and tidy the labels."""
+    """Set aside empty and oversized texts, derive the ids that are missing, tidy the labels and add `bytes`."""
     text = F.col("text")
     judged = records.withColumn(
         "reason",
@@ -67,6 +67,7 @@ def finish(records: DataFrame, settings: CorpusSettings) -> DataFrame:
         "line",
         "reason",
         "broken",
+        F.when(usable, F.octet_length(text)).alias("bytes"),
     )
 
 

@@ -1,16 +1,15 @@
 """The corpus as learning sees it: passes on Spark over its blocks, read as words."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from conceito.domains.reading import TokenReading, read
-from conceito.spark.frames import map_partitions
-from conceito.spark.tallies import read_blocks
-from conceito.text.blocks import NO_REPEATS, Block
+from conceito.spark.frames import map_partitions, rows_of
+from conceito.text.blocks import NO_REPEATS, Block, in_full_blocks
 from conceito.text.mentions import Mentions
 
 
@@ -38,14 +37,16 @@ class Source:
         locate, phrases = self.locate, self.phrases
         share = 1.0 if about is None else about / max(self.documents, 1)
 
+        def sample(row: dict[str, pa.Scalar]) -> tuple[int, Block]:
+            block = Block.from_bytes(row["data"].as_buffer(), NO_REPEATS)
+            return 0, block.select(
+                np.flatnonzero(block.document_hashes < share * 2.0**64)
+            ) if share < 1 else block
+
         def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
-            for stored in read_blocks(batches):
-                if share < 1:
-                    block = stored.select(np.flatnonzero(stored.document_hashes < share * 2.0**64))
-                else:
-                    block = replace(stored, repeats=NO_REPEATS)
+            for _, block in in_full_blocks(map(sample, rows_of(batches))):
                 if len(block.tokens):
                     mentions = locate(block)
                     yield function(block, mentions, read(block.tokens, mentions, phrases))
 
-        return map_partitions(self.blocks.select("data", "repeats"), run, schema)
+        return map_partitions(self.blocks.select("data"), run, schema)

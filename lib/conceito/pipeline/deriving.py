@@ -10,15 +10,15 @@ from pyspark.sql import DataFrame
 from conceito.concepts.changes import Snapshot, find_changes
 from conceito.concepts.documents import MENTIONED, document_concepts, mentioned_terms
 from conceito.config.settings import Settings
-from conceito.contexts.counting import context_tally
+from conceito.contexts.counting import context_tally, sum_contexts
 from conceito.contexts.sweep import factor_sweep
-from conceito.contexts.vectors import collect_vectors
+from conceito.contexts.vectors import vectors_of
 from conceito.domains.learning import concept_domains, learn
 from conceito.errors import UserError
+from conceito.pipeline.counted import Annotated
 from conceito.pipeline.curating import Curation, match_decisions
 from conceito.pipeline.grouping import Earlier, Grouped, group_terms
 from conceito.pipeline.progress import Progress
-from conceito.pipeline.segments import Annotated
 from conceito.pipeline.writing import RunWriter
 from conceito.spark.caches import Caches
 from conceito.spark.frames import collect, map_batches
@@ -32,7 +32,6 @@ from conceito.taxonomy.patterns import collect_evidence, pattern_tally
 from conceito.taxonomy.relations import find_relations
 from conceito.terms import selection
 from conceito.terms.candidates import Locator
-from conceito.terms.counting import count_candidates
 from conceito.terms.curation import Decision
 from conceito.terms.examples import choose_examples, example_tally
 from conceito.terms.weighing import Corpus, describe, weigh
@@ -61,11 +60,16 @@ class Derived:
 
 
 def derive(
-    annotated: Annotated, inputs: Inputs, out: RunWriter, caches: Caches, progress: Progress
+    annotated: Annotated,
+    ledger: DataFrame,
+    inputs: Inputs,
+    out: RunWriter,
+    caches: Caches,
+    progress: Progress,
 ) -> Derived:
     settings, blocks = inputs.settings, annotated.blocks
-    with progress.stage("terms", f"Finding terms in {annotated.tokens:,} tokens"):
-        weighed, selected, curation = _find_terms(annotated, inputs, caches)
+    with progress.stage("terms", "Weighing terms"):
+        weighed, selected, curation = _find_terms(annotated, ledger, inputs, caches)
         terms = selected.terms
         find = Locator(to_numpy(terms["term_id"]), inputs.language, settings.terms).in_block
 
@@ -77,13 +81,14 @@ def derive(
             "examples": example_tally(terms),
         }
         packets = caches.keep(tally(blocks, find, tallies))
-        vectors = collect_vectors(unpack(packets, "contexts"), terms, settings.concepts)
-
-    with progress.stage("concepts", "Forming concepts"):
-        # Spark has these to do while the driver clusters.
+        contexts = sum_contexts(unpack(packets, "contexts"), annotated.partitions)
+        # Spark has these to do while the driver works on the vectors.
         evidence = out.later(lambda: collect_evidence(unpack(packets, "patterns")))
         draws = out.later(lambda: collect(unpack(packets, "examples")))
-        out.write_frame(TERMS, selection.mark(weighed, selected))
+        out.write_frame(TERMS, lambda: selection.mark(weighed, selected))
+        vectors = vectors_of(contexts, terms, settings.concepts)
+
+    with progress.stage("concepts", "Forming concepts"):
         grouped = group_terms(
             terms, vectors, settings.concepts, curation.constraints(terms), inputs.earlier, inputs.resume
         )
@@ -103,7 +108,7 @@ def derive(
         )
         out.write_frame(
             concept_tables.DOCUMENT_CONCEPTS,
-            _describe_documents(unpack(packets, "documents"), terms, grouped),
+            lambda: _describe_documents(unpack(packets, "documents"), terms, grouped),
         )
         relations = find_relations(
             terms, vectors, grouped.group, evidence.result(), inputs.language, curation.links(terms)
@@ -128,13 +133,12 @@ def derive(
 
 
 def _find_terms(
-    annotated: Annotated, inputs: Inputs, caches: Caches
+    annotated: Annotated, ledger: DataFrame, inputs: Inputs, caches: Caches
 ) -> tuple[DataFrame, selection.Selection, Curation]:
     settings, tokens, partitions = inputs.settings.terms, annotated.counted_tokens, annotated.partitions
     corpus = Corpus(inputs.language, annotated.documents, tokens, inputs.reference)
-    counted = count_candidates(annotated.blocks, inputs.language, settings, tokens, partitions)
     weighed = caches.keep(
-        weigh(caches.keep(describe(counted, corpus, settings)), corpus, settings, partitions)
+        weigh(caches.keep(describe(ledger, corpus, settings)), corpus, settings, partitions)
     )
     curation = match_decisions(inputs.decisions, weighed, inputs.language)
     most = inputs.settings.concepts.max_terms

@@ -12,7 +12,14 @@ from conceito.annotation import builtin
 from conceito.config.settings import Settings
 from conceito.pipeline.deriving import Inputs
 
-_WRITE_SEGMENTS = ("annotation", "text/arrays.py", "text/blocks.py", "text/tokens.py", "terms/repeats.py")
+_WRITE_SEGMENTS = (
+    "annotation",
+    "text/arrays.py",
+    "text/blocks.py",
+    "text/streams.py",
+    "text/tokens.py",
+    "terms/repeats.py",
+)
 
 
 def digest(*parts: object) -> str:
@@ -34,15 +41,24 @@ def of_annotation(spark: SparkSession, language: str, settings: Settings) -> str
     return digest(*parts)
 
 
-def of_inputs(inputs: Inputs, senses: pa.Table | None) -> dict[str, Any]:
-    """`method` covers all that shapes the tables but the documents. The others cover the clustering."""
+def of_inputs(inputs: Inputs, senses: pa.Table | None, annotation: str) -> dict[str, Any]:
+    """`method` covers all that shapes the tables but the documents, and `counting` the ledger.
+
+    `grouping` and `bonds` cover the clustering.
+    """
     settings = inputs.settings
     supplied = [table.to_pydict() for table in (senses, inputs.reference) if table is not None]
     clustering = settings.concepts.k, settings.concepts.contexts, settings.concepts.similarity
     bonds = [each for each in inputs.decisions if each.action in ("merge", "synonym", "separate")]
     decisions = [(each.action, each.spellings, each.name) for each in inputs.decisions]
+    code = _of_files(files("conceito"))
     return {
-        "method": digest(_of_files(files("conceito")), settings, supplied, decisions),
+        "annotation": annotation,
+        # Arrow decides what a letter is, and what its lower case.
+        "counting": digest(
+            annotation, code, pa.__version__, settings.terms.candidates, settings.terms.repeats
+        ),
+        "method": digest(code, settings, supplied, decisions),
         "grouping": digest(inputs.language, settings.terms.candidates, clustering),
         "bonds": sorted(digest(each.action, each.spellings) for each in bonds),
     }

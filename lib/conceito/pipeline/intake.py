@@ -60,8 +60,11 @@ def read_records(
     return reading.read(spark, [os.fspath(path) for path in source], settings, skip)
 
 
-def with_guesses(records: DataFrame, trust: bool = False) -> DataFrame:
-    """Adds `guess`: a record's likeliest `language`, and whether that is `sure`. With `trust`, there is none."""
+def with_guesses(records: DataFrame, trust: bool = False, known_in: str | None = None) -> DataFrame:
+    """Adds `guess`: a record's likeliest `language`, and whether that is `sure`. With `trust`, there is none.
+
+    A usable record with no text is one that the store holds, and so is in the language `known_in`.
+    """
     if trust:
         return records.withColumn("guess", F.expr("struct(string(NULL) AS language, false AS sure)"))
 
@@ -70,7 +73,11 @@ def with_guesses(records: DataFrame, trust: bool = False) -> DataFrame:
         language, sure = identify(pa.array(texts, pa.large_string()))
         return pd.DataFrame({"language": language.to_pandas(), "sure": sure})
 
-    return records.withColumn("guess", guess(F.expr(f"coalesce(left(text, {_SAMPLED_CHARACTERS}), '')")))
+    guessed = guess(F.expr(f"coalesce(left(text, {_SAMPLED_CHARACTERS}), '')"))
+    if known_in:
+        known = F.struct(F.lit(known_in).alias("language"), F.lit(True).alias("sure"))
+        guessed = F.when(F.expr("text IS NULL AND reason IS NULL"), known).otherwise(guessed)
+    return records.withColumn("guess", guessed)
 
 
 def take_in(records: DataFrame, language: str, max_broken_share: float) -> Intake:
@@ -80,7 +87,7 @@ def take_in(records: DataFrame, language: str, max_broken_share: float) -> Intak
         .groupBy("guess.language", "guess.sure", "broken", F.col("reason").isNull().alias("usable"))
         .agg(
             F.count("*").alias("records"),
-            F.sum(F.coalesce(F.octet_length("text"), F.lit(0))).alias("bytes"),
+            F.sum(F.coalesce("bytes", F.lit(0))).alias("bytes"),
             F.expr("bit_xor(xxhash64(source, line, id, reason)) AS digest"),
             F.max("partition").alias("last_partition"),
         )

@@ -19,6 +19,7 @@ from conceito.tables.declare import Table
 
 _STATUSES = ("added", "changed", "deleted", "unchanged", "absent")
 _SHRINK_LIMIT = 1 / 3
+BYTES_PER_TOKEN = 5
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Plan:
     to_annotate: DataFrame  # RECORDS
     annotated: int
     live: dict[str, int]  # the documents that stay in each segment
+    unread: int  # absent documents that the input should have shown
+    tokens: int  # a guess at the whole corpus's, to size the work by
 
     @property
     def documents(self) -> int:
@@ -65,7 +68,7 @@ def without_listed(records: DataFrame, ids: Sequence[str]) -> DataFrame:
 def with_stored_ids(records: DataFrame, previous: Run) -> DataFrame:
     """A file's id is its path below the corpus's folder. Appended by another path, it is still that document."""
     named_by_path = "endswith(source, '/' || id)"
-    files = _stored(records.sparkSession, previous, INVENTORY).where(named_by_path).groupBy("source")
+    files = stored(records.sparkSession, previous, INVENTORY).where(named_by_path).groupBy("source")
     known = records.join(files.agg(F.min("id").alias("stored_id")), "source", "left")
     stored_id = F.expr(f"CASE WHEN {named_by_path} THEN stored_id END")
     return known.withColumn("id", F.coalesce(stored_id, "id")).drop("stored_id")
@@ -75,35 +78,27 @@ def first_plan(intake: Intake) -> Plan:
     statuses = intake.usable.selectExpr(
         "id", "digest", "source", "string(NULL) AS segment", "'added' AS status"
     )
-    return Plan(
-        statuses, dict.fromkeys(_STATUSES, 0) | {"added": intake.used}, intake.usable, intake.used, {}
-    )
+    counts = dict.fromkeys(_STATUSES, 0) | {"added": intake.used}
+    return Plan(statuses, counts, intake.usable, intake.used, {}, 0, intake.text_bytes // BYTES_PER_TOKEN)
 
 
 def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, caches: Caches) -> Plan:
     """With `redo`, a document that the input shows is annotated again even if it has not changed."""
     spark = intake.records.sparkSession
-    stored = _stored(spark, previous, INVENTORY)
     given = intake.usable.selectExpr("id", "digest AS new_digest", "source AS new_source")
-    unwanted = intake.records.where("reason IS NOT NULL AND NOT broken").select("id")
-    if request.delete_ids:
-        unwanted = unwanted.union(_listed(unwanted, request.delete_ids))
-    compared = (
-        stored.join(_cut_short(intake.records, previous), "source", "left")
-        .join(unwanted.distinct().withColumn("unwanted", F.lit(True)), "id", "left")
-        .join(given, "id", "full")
+    inventory = _with_excuses(stored(spark, previous, INVENTORY), intake, previous, request)
+    compared = inventory.repartition(intake.partitions, "id").join(
+        given.repartition(intake.partitions, "id"), "id", "full"
     )
-    status = f"""CASE
+    status = """CASE
         WHEN digest IS NULL THEN 'added'
         WHEN digest = new_digest THEN 'unchanged'
         WHEN digest != new_digest THEN 'changed'
-        WHEN unwanted IS NULL AND ({request.append} OR cut_short) THEN 'absent'
+        WHEN excused THEN 'absent'
         ELSE 'deleted' END"""
     reusable = "status = 'absent'" if redo else "status IN ('absent', 'unchanged')"
     statuses = caches.keep(
-        compared.repartition(intake.partitions)
-        .withColumn("status", F.expr(status))
-        .selectExpr(
+        compared.withColumn("status", F.expr(status)).selectExpr(
             "id",
             "coalesce(new_digest, digest) AS digest",
             "coalesce(new_source, source) AS source",
@@ -120,15 +115,34 @@ def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, ca
     _refuse_shrinking(counts["deleted"], previous, request)
     pending = statuses.where("status != 'deleted' AND segment IS NULL").select("id")
     annotated = counts["added"] + counts["changed"] + redo * counts["unchanged"]
-    return Plan(statuses, counts, intake.usable.join(pending, "id", "left_semi"), annotated, dict(live))
+    unread = 0 if request.append else counts["absent"]
+    held = previous.manifest["counts"]
+    tokens = held["tokens"] * counts["absent"] // held["documents"] + intake.text_bytes // BYTES_PER_TOKEN
+    to_annotate = intake.usable.join(pending, "id", "left_semi")
+    return Plan(statuses, counts, to_annotate, annotated, dict(live), unread, tokens)
+
+
+def stored(spark: SparkSession, run: Run, table: Table) -> DataFrame:
+    return read_parquet(spark, table.schema, (run.folder / table.name).uri)
+
+
+def _with_excuses(inventory: DataFrame, intake: Intake, previous: Run, request: Request) -> DataFrame:
+    """Adds whether a document is `excused`, so that it stays even if the input does not show it."""
+    if request.append:
+        inventory = inventory.withColumn("cut_short", F.lit(True))
+    elif intake.broken:
+        inventory = inventory.join(_cut_short(intake.records, previous), "source", "left")
+    else:
+        return inventory.withColumn("excused", F.lit(False))
+    unwanted = intake.records.where("reason IS NOT NULL AND NOT broken").select("id")
+    if request.delete_ids:
+        unwanted = unwanted.union(_listed(unwanted, request.delete_ids))
+    told = inventory.join(unwanted.distinct().withColumn("unwanted", F.lit(True)), "id", "left")
+    return told.withColumn("excused", F.expr("cut_short AND unwanted IS NULL"))
 
 
 def _listed(like: DataFrame, ids: Sequence[str]) -> DataFrame:
     return distribute(like.sparkSession, pa.table({"id": pa.array(sorted(set(ids)), pa.string())}))
-
-
-def _stored(spark: SparkSession, run: Run, table: Table) -> DataFrame:
-    return read_parquet(spark, table.schema, (run.folder / table.name).uri)
 
 
 def _cut_short(records: DataFrame, previous: Run) -> DataFrame:
@@ -139,7 +153,7 @@ def _cut_short(records: DataFrame, previous: Run) -> DataFrame:
     ends = records.groupBy("source").agg(last).select("source", "last.*").where("cut_short")
     if not previous.manifest["counts"]["absent"]:
         # A last line that was already broken while no document was missing hides none now.
-        known = _stored(records.sparkSession, previous, REJECTED).selectExpr(
+        known = stored(records.sparkSession, previous, REJECTED).selectExpr(
             "source", "reason", "false AS rest"
         )
         ends = ends.join(known, ["source", "reason", "rest"], "left_anti")

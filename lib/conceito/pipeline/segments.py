@@ -5,7 +5,7 @@ Small segments are folded into the new one, so their number follows the corpus's
 """
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -14,54 +14,36 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from conceito.config.settings import Settings
-from conceito.pipeline.annotating import map_annotated, spread, tasks_for
+from conceito.pipeline.annotating import map_annotated, spread
 from conceito.pipeline.intake import Intake
 from conceito.pipeline.plan import Plan
-from conceito.spark.caches import Caches
-from conceito.spark.frames import map_partitions, read_parquet
+from conceito.spark.frames import map_partitions, read_parquet, rows_of, writer_of_large_rows
+from conceito.spark.tallies import positions
 from conceito.store.commits import Store
-from conceito.terms.repeats import SENTENCE_COLUMNS, find_repeats, sentence_columns
+from conceito.terms.repeats import index_sentences
 from conceito.text.arrays import to_numpy
-from conceito.text.blocks import NO_REPEATS, Block
+from conceito.text.blocks import NO_REPEATS, Block, in_full_blocks
 from conceito.text.tokens import Annotation
 
 Sizes = dict[str, dict[str, int]]  # each segment's documents and tokens
 
+# What the build that wrote a block did with its documents. Those that left are only there to be taken off the
+# ledger, and are removed before the run is published.
+ANNOTATED, STAYED, LEFT = range(3)
+
 _BLOCKS = pa.schema(
-    [
-        ("block", pa.int64()),
-        ("segment", pa.string()),
-        ("ids", pa.list_(pa.string())),
-        ("labelled", pa.int64()),
-        ("tokens", pa.int64()),
-        *SENTENCE_COLUMNS,
-        ("data", pa.binary()),
-    ]
+    {
+        "block": pa.int64(),
+        "segment": pa.string(),
+        "fate": pa.int32(),
+        "ids": pa.list_(pa.string()),
+        "labelled": pa.int64(),
+        "tokens": pa.int64(),
+        "sentences": pa.binary(),
+        "data": pa.binary(),
+    }
 )
 _SMALL_SEGMENT_TOKENS = 3_000_000
-_SMALL_BLOCK_TOKENS = 600_000
-BYTES_PER_TOKEN = 5
-# A row holds megabytes, and Parquet's defaults would buffer a hundred of them.
-_WRITING = {
-    "compression": "none",
-    "parquet.enable.dictionary": "false",
-    "parquet.block.size": str(4 << 20),
-    "parquet.page.size.row.check.min": "1",
-    "parquet.page.size.row.check.max": "1",
-}
-
-
-@dataclass(frozen=True)
-class Annotated:
-    """The whole corpus, ready to be counted."""
-
-    blocks: DataFrame  # `data` and `repeats`
-    sizes: Sizes
-    documents: int
-    labelled: int
-    tokens: int
-    counted_tokens: int
-    partitions: int
 
 
 def untouched(sizes: Sizes, plan: Plan) -> list[str]:
@@ -73,61 +55,47 @@ def untouched(sizes: Sizes, plan: Plan) -> list[str]:
 
 
 def write(
-    store: Store, name: str, intake: Intake, plan: Plan, kept: Collection[str], settings: Settings
+    store: Store, name: str, intake: Intake, plan: Plan, folded: Collection[str], settings: Settings
 ) -> None:
-    """The new segment: the plan's annotation, and what stays of the segments that are not `kept`."""
+    """The new segment: the plan's annotation, and the documents of the `folded` segments."""
     spark = intake.records.sparkSession
 
     def as_block(records: pa.RecordBatch, annotation: Annotation) -> Iterator[pa.Table]:
-        yield _row(Block(annotation.tokens, records["id"], records["labels"], NO_REPEATS), name)
+        yield _row(Block(annotation.tokens, records["id"], records["labels"], NO_REPEATS), name, ANNOTATED)
 
     records = spread(plan.to_annotate, intake, plan.annotated)
     blocks = map_annotated(records, intake.language, settings, as_block, _BLOCKS)
-    if folded := [segment for segment in plan.live if segment not in kept]:
-        blocks = _what_stays(_load(spark, store, folded), plan, name).union(blocks)
-    blocks.write.options(**_WRITING).parquet(store.segment(name).uri)
+    if folded:
+        blocks = _sorted_out(load(spark, store, folded), plan, name).union(blocks)
+    writer = writer_of_large_rows(blocks.withColumn("kept", F.col("fate") != LEFT))
+    writer.partitionBy("kept").parquet(store.segment(name).uri)
 
 
-def open_all(
-    spark: SparkSession, store: Store, names: list[str], tokens: int, once: bool, caches: Caches
-) -> Annotated:
-    """`tokens` is a guess that sizes the shuffles. With `once`, a repeated sentence counts only once."""
-    blocks, partitions = _load(spark, store, names), tasks_for(spark, tokens * BYTES_PER_TOKEN)
-    if once:
-        blocks = blocks.join(caches.keep(find_repeats(blocks, partitions)), "block", "left")
-    else:
-        blocks = blocks.selectExpr("*", "CAST(NULL AS array<int>) AS repeats", "0 AS repeated_tokens")
-    sums = ("size(ids)", "labelled", "tokens", "coalesce(repeated_tokens, 0)")
-    rows = blocks.groupBy("segment").agg(*(F.sum(F.expr(column)) for column in sums)).collect()
-    documents, labelled, tokens, repeated = (sum(row[column] for row in rows) for column in range(1, 5))
-    sizes = {row[0]: {"documents": row[1], "tokens": row[3]} for row in sorted(rows)}
-    return Annotated(
-        blocks.select("data", "repeats"), sizes, documents, labelled, tokens, tokens - repeated, partitions
-    )
+def remove_what_left(store: Store, name: str) -> None:
+    (store.segment(name) / "kept=false").delete()
 
 
-def _load(spark: SparkSession, store: Store, names: Collection[str]) -> DataFrame:
+def load(spark: SparkSession, store: Store, names: Collection[str]) -> DataFrame:
     return read_parquet(spark, _BLOCKS, *(store.segment(name).uri for name in names))
 
 
-def _row(block: Block, segment: str) -> pa.Table:
-    lists = {
-        name: pa.ListArray.from_arrays([0, len(values)], values)
-        for name, values in sentence_columns(block).items()
-    }
+def _row(block: Block, segment: str, fate: int) -> pa.Table:
     values = {
-        # No id is in two blocks at once, so neither is this sum.
-        "block": int(block.document_hashes.sum().view(np.int64)),
+        # No id is in two blocks of one fate at once, so neither is this sum.
+        "block": int(block.document_hashes.sum().view(np.int64)) ^ fate,
         "segment": segment,
+        "fate": fate,
         "labelled": np.count_nonzero(to_numpy(pc.list_value_length(block.labels))),
         "tokens": len(block.tokens),
+        "sentences": index_sentences(block),
         "data": block.to_bytes(),
     }
     ids = pa.ListArray.from_arrays([0, len(block.ids)], block.ids)
-    return pa.table({name: [value] for name, value in values.items()} | lists | {"ids": ids})
+    return pa.table({name: [value] for name, value in values.items()} | {"ids": ids})
 
 
-def _what_stays(blocks: DataFrame, plan: Plan, segment: str) -> DataFrame:
+def _sorted_out(blocks: DataFrame, plan: Plan, segment: str) -> DataFrame:
+    """The same documents, in blocks of those that stay and blocks of those that leave."""
     places = blocks.select("block", F.posexplode("ids").alias("at", "id"))
     leaving = (
         places.join(plan.staying, "id", "left_anti")
@@ -136,16 +104,14 @@ def _what_stays(blocks: DataFrame, plan: Plan, segment: str) -> DataFrame:
     )
 
     def rewrite(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
-        held: list[Block] = []
-        for batch in batches:
-            for data, gone in zip(batch["data"], batch["leaving"], strict=True):
-                block = Block.from_bytes(data.as_buffer(), NO_REPEATS)
-                if len(staying := np.delete(np.arange(len(block.ids)), gone.as_py() or [])):
-                    held.append(block.select(staying))
-                if sum(len(block.tokens) for block in held) >= _SMALL_BLOCK_TOKENS:
-                    yield _row(Block.concatenate(held), segment)
-                    held = []
-        if held:
-            yield _row(Block.concatenate(held), segment)
+        for fate, block in in_full_blocks(chain.from_iterable(map(_split, rows_of(batches)))):
+            yield _row(block, segment, fate)
 
-    return map_partitions(blocks.join(leaving, "block", "left").select("data", "leaving"), rewrite, _BLOCKS)
+    told = blocks.join(F.broadcast(leaving), "block", "left")
+    return map_partitions(told.select("data", "leaving"), rewrite, _BLOCKS)
+
+
+def _split(row: dict[str, pa.Scalar]) -> list[tuple[int, Block]]:
+    block, leaving = Block.from_bytes(row["data"].as_buffer(), NO_REPEATS), positions(row["leaving"])
+    staying = np.delete(np.arange(len(block.ids)), leaving)
+    return [(STAYED, block.select(staying)), (LEFT, block.select(leaving))]

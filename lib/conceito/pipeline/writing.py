@@ -26,8 +26,10 @@ class RunWriter(ThreadPoolExecutor):
     def write(self, table: Table | str, rows: pa.Table) -> None:
         self.run.write_table(table if isinstance(table, str) else table.name, rows)
 
-    def write_frame(self, table: Table, frame: DataFrame) -> None:
-        self.later(lambda: frame.select(table.schema.names).write.parquet((self.run.folder / table.name).uri))
+    def write_frame(self, table: Table, frame: Callable[[], DataFrame]) -> None:
+        """Planning is slow too, so even that is left for the background."""
+        folder = self.run.folder / table.name
+        self.later(lambda: frame().select(table.schema.names).write.parquet(folder.uri))
 
     def finish(self) -> None:
         """Wait for everything, and raise the first failure."""

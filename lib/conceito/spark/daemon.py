@@ -4,7 +4,7 @@ import gc
 import sys
 from importlib import import_module
 
-_PRELOADED = ("pyspark.worker", "pandas", "pyarrow.acero", "pyarrow.parquet", "scipy.sparse")
+_PRELOADED = ("pyspark.worker", "pandas", "pyarrow.acero", "pyarrow.parquet", "conceito.pipeline.build")
 
 if __name__ == "__main__":
     # Spark puts zipped copies of itself first. They have no bytecode, and each task would list them again.

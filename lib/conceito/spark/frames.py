@@ -1,10 +1,10 @@
 """Arrow in and out of DataFrames, in the same way on Spark 3.5 and 4."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, DataFrameWriter, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 Rows: TypeAlias = pa.Table | pa.RecordBatch
@@ -27,6 +27,13 @@ def map_batches(frame: DataFrame, function: Callable[[pa.RecordBatch], Rows], sc
     return map_partitions(frame, lambda batches: map(function, batches), schema)
 
 
+def rows_of(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, pa.Scalar]]:
+    """For frames whose few rows hold a lot each. No value is copied."""
+    for batch in batches:
+        for values in zip(*batch.columns, strict=True):
+            yield dict(zip(batch.schema.names, values, strict=True))
+
+
 def collect(frame: DataFrame) -> pa.Table:
     """Bring a small result to the driver."""
     # Spark 3.5 has no public `toArrow`; this is what 4's calls.
@@ -38,7 +45,20 @@ def collect(frame: DataFrame) -> pa.Table:
 
 def read_parquet(spark: SparkSession, schema: pa.Schema, *folders: str) -> DataFrame:
     """Exactly these folders: brackets and stars in their paths are not a glob."""
-    return spark.read.schema(from_arrow_schema(schema)).option("__globPaths__", "false").parquet(*folders)
+    reader = spark.read.schema(from_arrow_schema(schema))
+    return reader.options(__globPaths__=False, recursiveFileLookup=True).parquet(*folders)
+
+
+def writer_of_large_rows(frame: DataFrame) -> DataFrameWriter:
+    """For rows of megabytes that are already compressed. Parquet's defaults would buffer a hundred of them."""
+    options = {
+        "compression": "none",
+        "parquet.enable.dictionary": "false",
+        "parquet.block.size": str(4 << 20),
+        "parquet.page.size.row.check.min": "1",
+        "parquet.page.size.row.check.max": "1",
+    }
+    return frame.write.options(**options)
 
 
 def distribute(spark: SparkSession, table: pa.Table) -> DataFrame:

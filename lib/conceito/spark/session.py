@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -32,10 +33,18 @@ def session(
             settings = _own_settings(master or "local[*]", small, logging.as_uri())
             with _own_stderr():
                 spark = builder.config(map={**settings, **(extra or {})}).getOrCreate()
-    try:
-        yield spark
-    finally:
-        spark.stop()
+    with ThreadPoolExecutor() as background:
+        if not submitted():
+            background.submit(_warm_up, spark)
+        try:
+            yield spark
+        finally:
+            spark.stop()
+
+
+def _warm_up(spark: SparkSession) -> None:
+    """Planning the first query keeps one core busy for seconds. Meanwhile another can start Python's workers."""
+    spark.range(1, numPartitions=1).mapInArrow(lambda batches: batches, "id long").collect()
 
 
 @contextmanager
@@ -102,7 +111,12 @@ def _own_settings(master: str, small: bool, logging: str) -> dict[str, str]:
         "spark.python.daemon.module": "conceito.spark.daemon",
         "spark.sql.artifact.isolation.enabled": "false",
         "spark.sql.inMemoryColumnarStorage.compressed": "false",
-        # Measuring a batch after each row is slow, and our partitions already bound its size.
-        "spark.sql.execution.arrow.maxBytesPerBatch": str(2**31 - 1),
+        # Blocks then stream through a little memory, where a whole partition would claim fresh pages.
+        "spark.sql.execution.arrow.maxBytesPerBatch": str(16 << 20),
+        # The large shuffles name their partitions and are compressed already. Planning again would only add jobs.
+        "spark.sql.adaptive.enabled": "false",
+        "spark.shuffle.compress": "false",
+        # Otherwise a write into two folders sorts its rows first.
+        "spark.sql.maxConcurrentOutputFileWriters": "2",
         "spark.sql.ui.explainMode": "simple",
     }

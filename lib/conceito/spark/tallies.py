@@ -1,15 +1,16 @@
 """One pass over the stored blocks that counts for several stages at once."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from conceito.spark.frames import map_partitions
+from conceito.spark.frames import map_partitions, rows_of
 from conceito.spark.packets import pack, packet_schema
 from conceito.text.arrays import to_numpy
-from conceito.text.blocks import NO_REPEATS, Block
+from conceito.text.blocks import Block
 from conceito.text.mentions import Mentions
 
 _BYTES_HELD = 300_000_000
@@ -28,13 +29,14 @@ class Tally:
     keys: tuple[str, ...] = ()
 
 
-def read_blocks(batches: Iterator[pa.RecordBatch]) -> Iterator[Block]:
-    """The blocks in rows that have `data` and `repeats`."""
-    for batch in batches:
-        for data, repeats in zip(batch["data"], batch["repeats"], strict=True):
-            yield Block.from_bytes(
-                data.as_buffer(), to_numpy(repeats.values) if repeats.is_valid else NO_REPEATS
-            )
+def read_block(row: Mapping[str, pa.Scalar]) -> Block:
+    """From a row that has `data` and `repeats`."""
+    return Block.from_bytes(row["data"].as_buffer(), positions(row["repeats"]))
+
+
+def positions(listed: pa.ListScalar) -> np.ndarray:
+    """Null, as a left join gives it, is none."""
+    return to_numpy(listed.values) if listed.is_valid else np.empty(0, np.int32)
 
 
 def tally(blocks: DataFrame, locate: Callable[[Block], Mentions], tallies: Mapping[str, Tally]) -> DataFrame:
@@ -43,7 +45,7 @@ def tally(blocks: DataFrame, locate: Callable[[Block], Mentions], tallies: Mappi
 
     def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
         sums = {name: _Sum(wanted.keys) for name, wanted in tallies.items()}
-        for block in read_blocks(batches):
+        for block in map(read_block, rows_of(batches)):
             mentions = locate(block)
             for name, wanted in tallies.items():
                 counted = wanted.count(block, mentions).select(wanted.schema.names).cast(wanted.schema)
@@ -54,14 +56,6 @@ def tally(blocks: DataFrame, locate: Callable[[Block], Mentions], tallies: Mappi
                 yield from pack(packet, name, rows)
 
     return map_partitions(blocks.select("data", "repeats"), run, packet)
-
-
-def summed(tables: Iterable[pa.Table], keys: tuple[str, ...]) -> Iterator[pa.Table]:
-    """The same rows, with those that agree on `keys` added up as far as memory allows."""
-    held = _Sum(keys)
-    for table in tables:
-        yield from held.add(table)
-    yield from held.release()
 
 
 class _Sum:

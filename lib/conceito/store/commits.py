@@ -74,16 +74,19 @@ class Store:
     def segment(self, name: str) -> Place:
         return self.root / "segments" / name
 
+    def ledger(self, name: str) -> Place:
+        return self.root / "ledgers" / name
+
     def begin(self, number: int) -> str:
-        """A name for the run and the segment of a build that means to be commit `number`."""
+        """A name for the run, the segment and the ledger of a build that means to be commit `number`."""
         (self.root / MARKER).create(to_json({}))
         return f"{number:06d}-{uuid.uuid4().hex[:6]}"
 
     def abandon(self, name: str) -> None:
         """Remove what a failed build wrote, unless it failed after its commit."""
         if all(commit.run != name for commit in self.commits()):
-            self.run(name).folder.delete()
-            self.segment(name).delete()
+            for folder in self._written_by(name):
+                folder.delete()
 
     def require_free(self, number: int) -> None:
         if (taken := self._numbers()) and taken[0] >= number:
@@ -91,8 +94,8 @@ class Store:
 
     def publish(self, commit: Commit) -> None:
         if isinstance(files := self.root.files, LocalFiles):
-            files.sync(self.run(commit.run).folder.path)
-            files.sync(self.segment(commit.run).path)
+            for folder in self._written_by(commit.run):
+                files.sync(folder.path)
         # The number alone is not enough: its commit may have been made and pruned meanwhile.
         self.require_free(commit.number)
         if not self._commit_file(commit.number).create(to_json(asdict(commit))):
@@ -109,12 +112,16 @@ class Store:
             if commit.run not in kept:
                 self._commit_file(commit.number).delete()
         segments = {segment for name in kept for segment in self.run(name).manifest["segments"]}
-        for folder, needed in (("runs", kept), ("segments", segments)):
+        # A ledger only saves the next build time, so the current run's is enough.
+        for folder, needed in (("runs", kept), ("segments", segments), ("ledgers", kept[:1])):
             for name in (self.root / folder).children():
                 number = name.partition("-")[0]
                 if name not in needed and number.isdigit() and int(number) <= commits[0].number:
                     (self.root / folder / name / MANIFEST).delete()
                     (self.root / folder / name).delete()
+
+    def _written_by(self, name: str) -> list[Place]:
+        return [self.run(name).folder, self.segment(name), self.ledger(name)]
 
     def _point_at(self, run: str) -> None:
         (self.root / "latest.txt").write(f"runs/{run}\n".encode())

@@ -75,7 +75,7 @@ class Matcher:
         """Which stretches of tokens fill the slots exactly. An optional slot takes a token if it can."""
         alive, at = np.arange(len(start)), start
         for options, optional in _slots(slots):
-            fills = self._accepted(options)[self._symbol.take(at, mode="clip")] & (at < end)
+            fills = self._accepted(options)[self.symbols(at)] & (at < end)
             at = at + fills
             if not optional:
                 kept = np.flatnonzero(fills)
@@ -84,13 +84,20 @@ class Matcher:
 
     def may_open(self, alternatives: list[str], at: np.ndarray) -> np.ndarray:
         """Whether the token at each position can be the first of any of these rows of slots."""
+        return self.openers(alternatives)[self.symbols(at)]
+
+    def symbols(self, at: np.ndarray) -> np.ndarray:
+        return self._symbol.take(at, mode="clip").astype(np.intp)
+
+    def openers(self, alternatives: list[str]) -> np.ndarray:
+        """(symbols,) those that can be the first of any of these rows of slots."""
         openers = []
         for slots in alternatives:
             for options, optional in _slots(slots):
                 openers += options
                 if not optional:
                     break
-        return self._accepted(openers)[self._symbol.take(at, mode="clip")]
+        return self._accepted(openers)
 
     def _accepted(self, options: list[str]) -> np.ndarray:
         accepted = np.zeros((len(self._literals) + 1, len(Tag)), bool)

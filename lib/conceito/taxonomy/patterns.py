@@ -63,6 +63,7 @@ class _Reading:
         # Most gaps can be ruled out by their first token.
         self._gaps = np.flatnonzero(usable & (self._matcher.may_open(grammar.joins, start) | (start == end)))
         self._gap_tokens = start[self._gaps], end[self._gaps]
+        self._openers = self._matcher.symbols(self._gap_tokens[0])
 
         self._tag = tokens.tag[self.phrases.head]
         self._of, self._comma, self._conjunction = (
@@ -142,7 +143,9 @@ class _Reading:
         return np.minimum(last - stops[np.searchsorted(stops, last) - 1], _LONGEST_LIST)
 
     def _matching(self, slots: str) -> np.ndarray:
-        return self._gaps[self._matcher.matches(slots, *self._gap_tokens)]
+        start, end = self._gap_tokens
+        possible = np.flatnonzero(self._matcher.openers([slots])[self._openers] | (start == end))
+        return self._gaps[possible[self._matcher.matches(slots, start[possible], end[possible])]]
 
     def _marked(self, slots: str) -> np.ndarray:
         """(phrases,) whether the gap after each phrase fills the slots."""

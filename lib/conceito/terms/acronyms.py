@@ -1,17 +1,20 @@
 """Acronyms that the text defines: Produto Interno Bruto (PIB), or PIB (Produto Interno Bruto)."""
 
+from functools import lru_cache
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from conceito.terms.units import ADJECTIVE, NOUN, PROPER, Units
-from conceito.text.arrays import ranges, to_numpy
+from conceito.text.arrays import offsets_of, ranges, run_sums, to_numpy
 from conceito.text.tokens import Tag, Tokens
 
 _ACRONYM = r"^\p{Lu}(\p{Ll}{0,2}\p{Lu}){1,6}s?$|^\p{Lu}\p{Ll}{2,6}$"
 _LENGTHS = np.arange(1, 11)  # of a long form, in units
 # Marks the words that an acronym may leave out.
 _SKIPPABLE = "?"
+_MINOR = (Tag.ADP, Tag.DET, Tag.CCONJ)
 
 
 def find_definitions(tokens: Tokens, units: Units) -> np.ndarray:
@@ -24,7 +27,10 @@ def find_definitions(tokens: Tokens, units: Units) -> np.ndarray:
     found = np.column_stack([acronym, first, last])[content & one_sentence]
     short, first_word = (tokens.forms.take(word[found[:, column]]) for column in (0, 1))
     plausible = to_numpy(pc.equal(_initials(short), _initials(first_word)))
-    found, shorts = found[plausible], _plain(short.filter(plausible)).to_pylist()
+    found, shorts = found[plausible], _plain(short.filter(plausible))
+    # Each word that cannot be left out gives at least one letter, which rules out most guesses cheaply.
+    fit = _needed_words(tokens, units, found[:, 1], found[:, 2]) <= to_numpy(pc.utf8_length(shorts))
+    found, shorts = found[fit], shorts.filter(fit).to_pylist()
     long_forms = _long_forms(tokens, units.start[found[:, 1]], units.end[found[:, 2]])
     found = found[np.array([_spells(*pair) for pair in zip(shorts, long_forms, strict=True)], bool)]
     shortest = np.unique(found[:, 0], return_index=True)[1]
@@ -37,20 +43,31 @@ def _bracketed(tokens: Tokens, word: np.ndarray) -> np.ndarray:
     closes = np.pad(closes, (0, len(_LENGTHS) + 2))
     brackets = 1 + np.flatnonzero(opens[1:-1])
 
-    def guesses(side: int) -> list[np.ndarray]:
-        beside = pc.match_substring_regex(tokens.forms.take(word[brackets + side]), _ACRONYM)
-        return [grid.ravel() for grid in np.meshgrid(brackets[to_numpy(beside)], _LENGTHS)]
+    neighbours = tokens.forms.take(word[np.append(brackets + 1, brackets - 1)])
+    after, before = np.split(to_numpy(pc.match_substring_regex(neighbours, _ACRONYM)), 2)
 
-    at, length = guesses(+1)
+    def guesses(beside: np.ndarray) -> list[np.ndarray]:
+        return [grid.ravel() for grid in np.meshgrid(brackets[beside], _LENGTHS)]
+
+    at, length = guesses(after)
     acronym_inside = np.array([at + 1, at - length, at - 1])[:, closes[at + 2] & (at >= length)]
-    at, length = guesses(-1)
+    at, length = guesses(before)
     long_form_inside = np.array([at - 1, at + 1, at + length])[:, closes[at + length + 1]]
     return np.hstack([acronym_inside, long_form_inside])
 
 
-def _long_forms(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> list[list[str]]:
+def _needed_words(tokens: Tokens, units: Units, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """For each stretch of units, how many of its words at least an acronym cannot leave out."""
+    at = units.start[ranges(first, last - first + 1)]
+    word, earlier = tokens.word[at], tokens.word[at - 1]
+    hyphened = to_numpy(pc.starts_with(tokens.forms, "-"))
+    needed = ~tokens.tagged(*_MINOR)[word] & ~hyphened[word] & ~hyphened[earlier]
+    return run_sums(needed.astype(np.int32), offsets_of(last - first + 1))
+
+
+def _long_forms(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> list[str]:
     """Each stretch's words, with hyphens undone."""
-    skippable = tokens.tagged(Tag.ADP, Tag.DET, Tag.CCONJ)
+    skippable = tokens.tagged(*_MINOR)
     used = np.unique(tokens.word[ranges(start, end - start)])
     marks = np.where(skippable[used], _SKIPPABLE, "")
     forms = _plain(tokens.forms.take(used)).to_pylist()
@@ -58,16 +75,19 @@ def _long_forms(tokens: Tokens, start: np.ndarray, end: np.ndarray) -> list[list
     stretches = (
         " ".join(map(spelt.__getitem__, tokens.word[a:b].tolist())) for a, b in zip(start, end, strict=True)
     )
-    return [stretch.replace(" - ", "-").replace("-", f" {_SKIPPABLE}").split() for stretch in stretches]
+    return [stretch.replace(" - ", "-").replace("-", f" {_SKIPPABLE}") for stretch in stretches]
 
 
-def _spells(short: str, words: list[str]) -> bool:
+@lru_cache(maxsize=100_000)
+def _spells(short: str, long_form: str) -> bool:
     """Whether the words give the acronym's letters, one to three from the start of each."""
-    left = {short, short.removesuffix("s")}
+    left, words = {short, short.removesuffix("s")}, long_form.split()
     for marked in words:
         word = marked.lstrip(_SKIPPABLE)
         taken = {rest[n:] for rest in left for n in (1, 2, 3) if rest and rest[:n] == word[:n]}
         left = taken if word == marked else taken | left
+        if not left:
+            return False
     return "" in left and len(words) > 1
 
 

@@ -1,6 +1,7 @@
 """Every mention of a candidate term among some tokens."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -24,22 +25,30 @@ class Candidates:
 
     mentions: Mentions
     spelt: np.ndarray  # (mentions,) bool: its tokens spell the term, rather than a phrase that nests it
-    head_kind: np.ndarray  # (mentions,) the class of its head
-    head_id: np.ndarray  # (mentions,) the id of its head alone
     acronym_id: np.ndarray  # (mentions,) the id of the acronym that it defines, or 0
-    keyed: Tokens  # spells keys instead of forms
+    head_unit: np.ndarray  # (mentions,)
+    units: Units
+    letters: Letters  # of the words of `units.keyed`
+
+    @cached_property
+    def head_id(self) -> np.ndarray:
+        """(mentions,) the id of its head alone."""
+        units = self.units
+        return self.letters.joined(units.start[self.head_unit], units.end[self.head_unit], units.keyed.word)
 
 
 def find_candidates(tokens: Tokens, language: str, settings: TermSettings) -> Candidates:
     units = find_units(tokens, language)
-    letters = letters_of(units.keyed.forms, language)[units.keyed.word]
+    letters = letters_of(units.keyed.forms, language)
     phrases = find_phrases(units, language)
     if settings.candidates == "arguments":
         return _with_nested(_describe(_arguments(phrases, tokens, units), units, letters), tokens, language)
     acronym, first, last = find_definitions(tokens, units).T
     phrases, long_form = _including(phrases, first, last)
     candidates = _describe(phrases, units, letters)
-    candidates.acronym_id[long_form] = letters.joined(units.start[acronym], units.end[acronym])
+    candidates.acronym_id[long_form] = letters.joined(
+        units.start[acronym], units.end[acronym], units.keyed.word
+    )
     return candidates
 
 
@@ -63,12 +72,14 @@ class Locator:
 def _describe(phrases: Phrases, units: Units, letters: Letters) -> Candidates:
     start, end, head = units.start[phrases.first], units.end[phrases.last], phrases.head
     return Candidates(
-        Mentions(letters.joined(start, end), start, end, units.end[head] - 1, phrases.whole),
+        Mentions(
+            letters.joined(start, end, units.keyed.word), start, end, units.end[head] - 1, phrases.whole
+        ),
         spelt=np.ones(len(start), bool),
-        head_kind=units.kind[head],
-        head_id=letters.joined(units.start[head], units.end[head]),
         acronym_id=np.zeros(len(start), np.int64),
-        keyed=units.keyed,
+        head_unit=head,
+        units=units,
+        letters=letters,
     )
 
 
@@ -101,14 +112,12 @@ def _arguments(phrases: Phrases, tokens: Tokens, units: Units) -> Phrases:
 
 def _with_nested(whole: Candidates, tokens: Tokens, language: str) -> Candidates:
     """Add what each phrase nests, gaps allowed. A nested term takes the longer one's place in the text."""
-    start, end = whole.mentions.start, whole.mentions.end
-    words, linking, offsets = split_keys(
-        pc.replace_substring(whole.keyed.spell(start, end), "-", " "), language
-    )
+    start, end, keyed = whole.mentions.start, whole.mentions.end, whole.units.keyed
+    words, linking, offsets = split_keys(pc.replace_substring(keyed.spell(start, end), "-", " "), language)
     # A token starts a word if a space precedes it, and another at each hyphen or space in it.
     inside = ranges(start, end - start)
-    spaced = (whole.keyed.gap[inside] != Gap.NONE) | (inside == np.repeat(start, end - start))
-    breaks = to_numpy(pc.count_substring_regex(whole.keyed.forms, "[- ]"))[whole.keyed.word[inside]]
+    spaced = (keyed.gap[inside] != Gap.NONE) | (inside == np.repeat(start, end - start))
+    breaks = to_numpy(pc.count_substring_regex(keyed.forms, "[- ]"))[keyed.word[inside]]
     noun = np.repeat(tokens.tag[inside] != Tag.ADJ, spaced + breaks) & ~linking
     holder, nested = nested_terms(words, linking, offsets, gapped=True, noun=noun)
 
@@ -116,6 +125,10 @@ def _with_nested(whole: Candidates, tokens: Tokens, language: str) -> Candidates
     spelt = np.arange(len(source)) < len(start)
     placed = whole.mentions[source]
     mentions = Mentions(np.append(whole.mentions.term, nested), placed.start, placed.end, placed.head, spelt)
-    return Candidates(
-        mentions, spelt, whole.head_kind[source], whole.head_id[source], whole.acronym_id[source], whole.keyed
+    return replace(
+        whole,
+        mentions=mentions,
+        spelt=spelt,
+        acronym_id=whole.acronym_id[source],
+        head_unit=whole.head_unit[source],
     )

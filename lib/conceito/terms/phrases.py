@@ -57,15 +57,16 @@ def find_phrases(units: Units, language: str) -> Phrases:
     found = []
     for length in range(1, MAX_UNITS + 1):
         head = _shapes(language).heads(sequence)
-        matched = (head != _NO_MATCH) & ~name_goes_on[first + length - 1]
-        starts = first[matched]
-        found.append((starts, starts + length - 1, starts + head[matched]))
+        # Indexing by positions is several times faster than by a mask.
+        matched = np.flatnonzero((head != _NO_MATCH) & ~name_goes_on[first + length - 1])
+        starts, heads = first[matched], (first + head)[matched]
+        found.append((starts, starts + length - 1, heads))
         following = follows[first + length]
-        goes_on = following != OTHER
+        goes_on = np.flatnonzero(following != OTHER)
         first, sequence = first[goes_on], sequence[goes_on] * 8 + following[goes_on]
 
     first, last, head = map(np.concatenate, zip(*found, strict=True))
-    headed = ~units.headless[head]
+    headed = np.flatnonzero(~units.headless[head])
     first, last, head = first[headed], last[headed], head[headed]
     return Phrases(first, last, head, whole=~joined[first] & ~joined[last + 1])
 

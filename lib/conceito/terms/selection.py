@@ -15,6 +15,7 @@ from conceito.tables.terms import TERMS
 from conceito.text.arrays import to_numpy
 
 _DEFAULT_FACTOR = 0.5
+_ROWS_PER_FILE = 500_000
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,9 @@ def mark(weighed: DataFrame, selection: Selection) -> DataFrame:
     """The whole TERMS table, best first."""
     selected = among("term_id", selection.terms["term_id"].to_pylist())
     marked = weighed.withColumns({"selected": selected, "nested_in": F.col("nested_in").cast("long")})
-    return marked.orderBy(F.desc("score"), "term")
+    # A single file needs no pass to sample its boundaries.
+    files, order = selection.counts["candidates"] // _ROWS_PER_FILE + 1, (F.desc("score"), F.col("term"))
+    return marked.repartitionByRange(files, *order).sortWithinPartitions(*order)
 
 
 def spelt_like(weighed: DataFrame, ids: Collection[int], spellings: Collection[str]) -> pa.Table:

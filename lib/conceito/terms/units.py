@@ -57,7 +57,7 @@ def find_units(tokens: Tokens, language: str) -> Units:
     piece[articles], gap[articles] = 2 * words, Gap.NONE
     used = np.bincount(piece, minlength=2 * words + 1) > 0
     pieces = pa.concat_arrays([tokens.lemmas, lowered, pa.array([""])]).filter(used)
-    keyed = replace(tokens, forms=pieces, word=(np.cumsum(used, dtype=np.int32) - 1)[piece], gap=gap)
+    keyed = replace(tokens, forms=pieces, word=(np.cumsum(used) - 1)[piece], gap=gap)
     return Units(start, end, kind, tokens.gap[start] >= Gap.SENTENCE, headless, keyed)
 
 

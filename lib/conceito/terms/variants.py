@@ -22,13 +22,14 @@ class Letters:
     def __getitem__(self, which: np.ndarray) -> Letters:
         return Letters(self.hash[which], self.shift[which])
 
-    def joined(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-        """The id of each stretch of pieces."""
-        joined = self.hash[start]
+    def joined(self, start: np.ndarray, end: np.ndarray, text: np.ndarray | None = None) -> np.ndarray:
+        """The id of each stretch of pieces; or of a `text`, which is given as positions of pieces."""
+        joined = self.hash[start if text is None else text[start]]
         longer, step = np.flatnonzero(end - start > 1), 1
         while len(longer):
             at = start[longer] + step
-            joined[longer] = joined[longer] * self.shift[at] + self.hash[at]
+            piece = at if text is None else text[at]
+            joined[longer] = joined[longer] * self.shift[piece] + self.hash[piece]
             longer, step = longer[at + 1 < end[longer]], step + 1
         return (mix(joined) >> np.uint64(1)).view(np.int64)
 

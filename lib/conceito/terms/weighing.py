@@ -1,5 +1,6 @@
 """Counted candidates to weighed ones: each gets its entry, its nesting counts and its measures."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +9,13 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from conceito.config.terms import TermSettings
-from conceito.spark.frames import map_batches
+from conceito.spark.frames import map_partitions, rows_of
+from conceito.spark.parcels import in_lots, unwrap
 from conceito.tables.terms import TERMS
 from conceito.terms.contrast import contrast
 from conceito.terms.cvalue import cvalue
 from conceito.terms.entries import choose_spellings
+from conceito.terms.ledger import frequent_candidates
 from conceito.terms.nesting import nested_terms
 from conceito.terms.score import score
 from conceito.terms.tfidf import tfidf
@@ -42,8 +45,13 @@ class Corpus:
     reference: pa.Table | None = None
 
 
-def describe(counted: DataFrame, corpus: Corpus, settings: TermSettings) -> DataFrame:
-    """Each candidate's entry, with the ids of what it `nests`."""
+def describe(ledger: DataFrame, corpus: Corpus, settings: TermSettings) -> DataFrame:
+    """Each frequent candidate's entry, with the ids of what it `nests`."""
+
+    def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
+        parcels = (unwrap([row["parcel"]]) for row in rows_of(batches))
+        for lot in in_lots(frequent_candidates(each, settings, corpus.tokens) for each in parcels):
+            yield from map(entries, filter(len, lot.combine_chunks().to_batches()))
 
     def entries(batch: pa.RecordBatch) -> pa.Table:
         columns = {name: batch[name] for name in batch.schema.names} | choose_spellings(batch)
@@ -55,7 +63,7 @@ def describe(counted: DataFrame, corpus: Corpus, settings: TermSettings) -> Data
         measured = {"words": np.diff(offsets), "contrast": ratio.round(_DECIMALS)}
         return pa.table(columns | measured | {"nests": pa.ListArray.from_arrays(nests, nested)})
 
-    return map_batches(counted, entries, _ENTRIES)
+    return map_partitions(ledger, run, _ENTRIES)
 
 
 def weigh(entries: DataFrame, corpus: Corpus, settings: TermSettings, partitions: int) -> DataFrame:

@@ -16,6 +16,13 @@ def owners(offsets: np.ndarray) -> np.ndarray:
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
 
 
+def run_offsets(values: np.ndarray) -> np.ndarray:
+    """The offsets of the runs of equal values: [7, 7, 1, 1, 1] gives [0, 2, 5]."""
+    edges = np.ones(len(values) + 1, bool)
+    edges[1:-1] = values[1:] != values[:-1]
+    return np.flatnonzero(edges)
+
+
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """Several aranges end to end: starts [7, 1] and lengths [2, 3] give [7, 8, 1, 2, 3]."""
     offsets = offsets_of(lengths)

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from conceito.text.arrays import hash_strings, mix, run_sums, to_numpy
+from conceito.text.arrays import hash_strings, mix, offsets_of, ranges, run_sums, to_numpy
+from conceito.text.streams import from_stream, to_stream
 from conceito.text.tokens import Tokens
 
-_WRITE_OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
-_READ_OPTIONS = pa.ipc.IpcReadOptions(use_threads=False)
+_FULL_TOKENS = 600_000
 
 
 @dataclass(frozen=True)
@@ -44,38 +45,56 @@ class Block:
         return run_sums(placed, tokens.sentence_offsets)
 
     def select(self, documents: np.ndarray) -> Block:
-        """Only the documents at these positions, with every sentence counted."""
-        return Block(
-            self.tokens.select(documents), self.ids.take(documents), self.labels.take(documents), NO_REPEATS
-        )
+        """Only the documents at these positions."""
+        tokens, repeats = self.tokens, NO_REPEATS
+        if len(self.repeats):
+            first = np.searchsorted(tokens.sentence_offsets, tokens.offsets)
+            kept = ranges(first[documents], np.diff(first)[documents])
+            repeats = np.flatnonzero(np.isin(kept, self.repeats)).astype(np.int32)
+        return Block(tokens.select(documents), self.ids.take(documents), self.labels.take(documents), repeats)
 
     @staticmethod
     def concatenate(blocks: list[Block]) -> Block:
-        """Several blocks as one, with every sentence counted."""
         if len(blocks) == 1:
-            return replace(blocks[0], repeats=NO_REPEATS)
+            return blocks[0]
         ids, labels = (pa.concat_arrays([getattr(b, name) for b in blocks]) for name in ("ids", "labels"))
-        return Block(Tokens.concatenate([block.tokens for block in blocks]), ids, labels, NO_REPEATS)
+        firsts = offsets_of(np.array([len(block.tokens.sentence_offsets) - 1 for block in blocks]))
+        repeats = np.concatenate(
+            [block.repeats + first for block, first in zip(blocks, firsts, strict=False)]
+        )
+        return Block(Tokens.concatenate([block.tokens for block in blocks]), ids, labels, repeats)
 
     def to_bytes(self) -> bytes:
         """An Arrow stream of one row, with a list column for each array."""
         tokens = self.tokens
         arrays = {name: pa.array(getattr(tokens, name)) for name in _NUMBERS}
+        arrays["word"] = arrays["word"].cast(pa.int32())
         arrays |= {"forms": tokens.forms, "lemmas": tokens.lemmas, "ids": self.ids, "labels": self.labels}
         row = pa.table(
             {name: pa.ListArray.from_arrays([0, len(array)], array) for name, array in arrays.items()}
         )
-        sink = pa.BufferOutputStream()
-        with pa.ipc.new_stream(sink, row.schema, options=_WRITE_OPTIONS) as stream:
-            stream.write_table(row)
-        return sink.getvalue().to_pybytes()
+        return to_stream(row)
 
     @staticmethod
     def from_bytes(data: bytes | pa.Buffer, repeats: np.ndarray) -> Block:
-        row = pa.ipc.open_stream(data, options=_READ_OPTIONS).read_next_batch()
+        (row,) = from_stream(data).to_batches()
         numbers = {name: to_numpy(row[name].values) for name in _NUMBERS}
+        # NumPy would otherwise widen them again each time that they index something.
+        numbers["word"] = numbers["word"].astype(np.intp)
         tokens = Tokens(row["forms"].values, row["lemmas"].values, **numbers)
         return Block(tokens, row["ids"].values, row["labels"].values, repeats)
+
+
+def in_full_blocks(pieces: Iterable[tuple[int, Block]]) -> Iterator[tuple[int, Block]]:
+    """Joins small blocks that have the same number, since much work is done once for each word of a block."""
+    held: dict[int, list[Block]] = {}
+    for number, piece in pieces:
+        if len(piece.ids):
+            held.setdefault(number, []).append(piece)
+            if sum(len(block.tokens) for block in held[number]) >= _FULL_TOKENS:
+                yield number, Block.concatenate(held.pop(number))
+    for number, blocks in held.items():
+        yield number, Block.concatenate(blocks)
 
 
 NO_REPEATS = np.empty(0, np.int32)

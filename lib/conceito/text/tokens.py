@@ -65,7 +65,7 @@ class Tokens:
     forms: pa.StringArray  # (words,) as written, but composed (NFC), with plain quotes and no soft hyphens
     lemmas: pa.StringArray  # (words,) lower case
     tags: np.ndarray  # (words,) uint8 Tag
-    word: np.ndarray  # (tokens,) int32
+    word: np.ndarray  # (tokens,) integers
     role: np.ndarray  # (tokens,) uint8 Role
     gap: np.ndarray  # (tokens,) uint8 Gap; DOCUMENT on each document's first token
     offsets: np.ndarray  # (documents + 1,) int64; a document may have no tokens
