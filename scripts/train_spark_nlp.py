@@ -18,10 +18,11 @@ from typing import NamedTuple
 from pyspark.ml import PipelineModel
 from pyspark.sql import SparkSession
 
-from conceito.annotation.spark_nlp import session_settings, usual_files
+from conceito.annotation.spark_nlp import session_settings
 from conceito.config.spark_nlp import SparkNlpSettings
 from conceito.corpus.formats import conllu
 from conceito.errors import UserError
+from conceito.spark.hadoop import usual_files
 from conceito.spark.session import session
 
 # Spark NLP's training files set a word apart from its tag or lemma by a mark, and words by spaces.

@@ -9,9 +9,10 @@ from pyspark.ml import PipelineModel
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from conceito.annotation.spark_nlp import session_settings, usual_files
+from conceito.annotation.spark_nlp import session_settings
 from conceito.annotation.spark_nlp_stages import saved
 from conceito.config.spark_nlp import SparkNlpSettings
+from conceito.spark.hadoop import usual_files
 from conceito.spark.session import session
 
 WARM_UP_DOCUMENTS = 20

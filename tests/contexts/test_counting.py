@@ -11,6 +11,7 @@ from conceito.contexts.close import windows
 from conceito.contexts.counting import _CLOSE_MENTIONS, context_tally, sampling_rates
 from conceito.contexts.slots import Slot, pack, slot_of, word_of
 from conceito.errors import UserError
+from conceito.spark.parcels import unwrap
 from conceito.text.arrays import hash_strings, mix
 from conceito.text.mentions import Mentions
 from tests.contexts.tagged import block_of, mentions_of, terms_of
@@ -23,8 +24,9 @@ corpora = st.lists(st.lists(st.sampled_from(VOCABULARY), max_size=25).map(" ".jo
 
 def counted(documents, settings=CLOSE, repeats=(), frequency=10, order=slice(None)):
     block = block_of(documents, repeats)
-    rows = context_tally(terms_of(KEYS, frequency), settings).count(block, mentions_of(block, KEYS)[order])
-    return Counter({(KEYS[row["term"]], row["context"]): row["count"] for row in rows.to_pylist()})
+    parcels = context_tally(terms_of(KEYS, frequency), settings).count(block, mentions_of(block, KEYS)[order])
+    rows = unwrap(parcels["parcel"]).to_pylist() if len(parcels) else []
+    return Counter((KEYS[row["term"]], row["context"]) for row in rows)
 
 
 def context(slot, lemma, preposition=None):

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -5,12 +7,13 @@ from scipy import sparse
 
 from conceito.concepts.criterion import comparable
 from conceito.config.concepts import ConceptSettings
-from conceito.contexts.counting import COUNTS, context_tally
+from conceito.contexts.counting import COUNTS, context_tally, sum_contexts
 from conceito.contexts.slots import Slot, pack
 from conceito.contexts.sweep import factor_sweep
-from conceito.contexts.vectors import collect_vectors, vectors_of
+from conceito.contexts.vectors import vectors_of
 from conceito.contexts.weighting import ppmi, reduce
 from conceito.spark.frames import distribute
+from conceito.spark.parcels import unwrap
 from conceito.text.vectors import Vectors, unit
 from tests.contexts.tagged import block_of, mentions_of, terms_of
 
@@ -18,7 +21,7 @@ KEYS = ["piloto", "goleiro", "pista", "campo", "ausente"]
 TERMS = terms_of(KEYS)
 
 
-def counts():
+def parcels():
     subjects = {"f1": ("piloto", "pista"), "futebol": ("goleiro", "campo")}
     block = block_of(
         {
@@ -26,7 +29,12 @@ def counts():
             for subject, (person, place) in subjects.items()
         }
     )
-    return context_tally(TERMS, ConceptSettings()).count(block, mentions_of(block, KEYS)).cast(COUNTS)
+    return context_tally(TERMS, ConceptSettings()).count(block, mentions_of(block, KEYS))
+
+
+def counts(times=1):
+    pairs = Counter((row["term"], row["context"]) for row in unwrap(parcels()["parcel"]).to_pylist())
+    return pa.table([*zip(*pairs, strict=True), [times * count for count in pairs.values()]], schema=COUNTS)
 
 
 def test_ppmi_by_hand():
@@ -77,12 +85,9 @@ def test_no_contexts_give_zeros(contexts, keys):
 
 
 def test_spark_adds_up_the_rows_in_any_partitions(spark):
-    once = counts()
-    doubled = once.set_column(2, "count", pa.array(2 * once["count"].to_numpy()))
-    rows = distribute(spark, pa.concat_tables([once, once[::-1]])).repartition(3)
+    rows = distribute(spark, pa.concat_tables([parcels(), parcels()[::-1]])).repartition(3)
     found, expected = (
-        collect_vectors(rows, TERMS, ConceptSettings()),
-        vectors_of(doubled, TERMS, ConceptSettings()),
+        vectors_of(each, TERMS, ConceptSettings()) for each in (sum_contexts(rows, 2), counts(2))
     )
     assert np.array_equal(found.close, expected.close)
     assert np.array_equal(found.topical, expected.topical)

@@ -68,7 +68,10 @@ def test_reading_is_lazy_and_parquet_stays_in_the_jvm(spark, save):
     plan = records._jdf.queryExecution().executedPlan().toString()
     assert jobs() == before
     assert (plan.count("FileScan"), plan.count("Exchange"), plan.count("MapInArrow")) == (1, 1, 0)
-    assert records.drop("digest").schema.simpleString() == from_arrow_schema(RECORDS.schema).simpleString()
+    assert (
+        records.drop("digest", "bytes").schema.simpleString()
+        == from_arrow_schema(RECORDS.schema).simpleString()
+    )
 
 
 def test_parquet_of_differing_schemas(spark, save):
@@ -225,3 +228,25 @@ def test_ids_are_settled_whatever_the_order(spark):
     assert [row.line for row in forward if row.broken] == [3, 4]
     assert (forward[0].labels, forward[6].labels) == (["p", "q"], [])
     assert forward[0].digest == forward[2].digest != forward[6].digest
+
+
+def test_a_known_text_is_left_behind_unless_a_twin_changes_the_document(spark):
+    def settled(given, known=None):
+        rows = [
+            {"id": id, "text": text, "labels": labels, "source": "f", "line": line, "broken": False}
+            for line, (id, text, labels) in enumerate(given)
+        ]
+        return settle_ids(distribute(spark, RECORDS.of_rows(rows)), 2, known).where("reason IS NULL")
+
+    stored = [("same", "x", []), ("edited", "x", []), ("twinned", "x", ["p"])]
+    given = [stored[0], ("edited", "y", []), stored[2], ("twinned", "x", ["q"]), ("new", "x", [])]
+    found, fresh = (
+        {row.id: row for row in settled(given, known).collect()} for known in (settled(stored), None)
+    )
+    assert {id: row.text for id, row in found.items()} == {
+        "same": None,
+        "edited": "y",
+        "twinned": "x",
+        "new": "x",
+    }
+    assert {id: row.digest for id, row in found.items()} == {id: row.digest for id, row in fresh.items()}

@@ -22,11 +22,7 @@ def counts(spark, form, folder):
             Block(annotation.tokens, piece["id"], piece["labels"], NO_REPEATS), "pt", TermSettings()
         )
 
-    table = collect(map_annotated(records, "pt", Settings(), count, SPELLINGS))
-    per_term = table.group_by("term_id").aggregate([("document_frequency", "sum")])
-    return [
-        sorted(part.to_pylist(), key=repr) for part in (table.drop_columns("document_frequency"), per_term)
-    ]
+    return sorted(collect(map_annotated(records, "pt", Settings(), count, SPELLINGS)).to_pylist(), key=repr)
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,9 @@ import pytest
 
 import conceito
 from conceito import UserError
-from conceito.pipeline import fingerprints, segments
+from conceito.pipeline import counted, fingerprints, segments
 from conceito.text.blocks import NO_REPEATS, Block
+from conceito.text.streams import from_stream
 from tests.samples import EXAMPLES, articles, rows, save
 
 LABELLED = {"corpus.label_column": "label"}
@@ -57,11 +58,19 @@ def test_any_series_of_changes_equals_a_fresh_build(spark, tmp_path, monkeypatch
 
 def test_a_deleted_text_goes_with_the_last_run_that_held_it(spark, store):
     def stored_words():
-        files = (store / "segments").glob("*/*.parquet")
-        blocks = [data for file in files for data in pq.read_table(file)["data"].to_pylist()]
-        return {
-            form for data in blocks for form in Block.from_bytes(data, NO_REPEATS).tokens.forms.to_pylist()
-        }
+        blocks, parcels = (
+            [
+                data
+                for file in (store / folder).rglob("*.parquet")
+                for data in pq.read_table(file)[column].to_pylist()
+            ]
+            for folder, column in (("segments", "data"), ("ledgers", "parcel"))
+        )
+        tokens = [Block.from_bytes(data, NO_REPEATS).tokens for data in blocks]
+        return [
+            " ".join(form for each in tokens for form in each.forms.to_pylist()),
+            " ".join(form for data in parcels for form in from_stream(data)["form"].to_pylist()),
+        ]
 
     before = conceito.open(store)
     was = concept_of(before)
@@ -69,15 +78,40 @@ def test_a_deleted_text_goes_with_the_last_run_that_held_it(spark, store):
         [{"id": "s", "section": "saúde", "text": "O médico receitou zimbrolina ao paciente."}]
     )
     added = conceito.build(secret, store, {"store.keep": 1}, append=True)
-    assert "zimbrolina" in stored_words()
+    assert all("zimbrolina" in words for words in stored_words())
     kept = [concept == was[term] for term, concept in concept_of(added).items() if term in was]
     assert sum(kept) >= 0.95 * len(kept)
     assert ("new", "zimbrolina") in {(row["kind"], row["term"]) for row in rows(added, "changes")}
 
     conceito.build(None, store, delete_ids=["s"], spark=spark)
-    assert "zimbrolina" not in stored_words()
+    assert not any("zimbrolina" in words for words in stored_words())
     assert "zimbrolina" not in (store / "latest" / "report.html").read_text("utf-8")
     assert len(conceito.runs(store)) == len(list((store / "runs").iterdir())) == 1
+
+
+def test_a_ledger_is_built_on_only_while_it_is_whole(spark, store, monkeypatch):
+    built_on, count_spellings = [], counted.count_spellings
+
+    def watched(annotated, last, *more):
+        built_on.append(last is not None)
+        return count_spellings(annotated, last, *more)
+
+    monkeypatch.setattr(counted, "count_spellings", watched)
+    gone = [row["id"] for row in articles(each=1)]
+    by_difference = rows(conceito.build(None, store, delete_ids=gone, spark=spark), "terms")
+    conceito.rollback(store, "1")
+    assert rows(conceito.build(None, store, delete_ids=gone, spark=spark), "terms") == by_difference
+    assert built_on == [True, False]
+
+
+def test_a_corpus_that_turns_to_another_language_is_read_whole(spark, tmp_path):
+    # Too short to be sure of, so they are used under either language.
+    short, store = [{"id": f"s{n}", "text": f"Hospital {n}"} for n in range(3)], tmp_path / "store"
+    conceito.build(save([*short, *articles(each=1)[:1]], tmp_path / "in.jsonl"), store, spark=spark)
+    english = save([*short, *articles(each=2, folder="news")], tmp_path / "in.jsonl")
+    turned, fresh = (conceito.build(english, where, spark=spark) for where in (store, tmp_path / "fresh"))
+    assert turned.manifest["language"] == "en"
+    assert rows(turned, "terms") == rows(fresh, "terms")
 
 
 def test_a_new_setting_reuses_annotation_but_a_new_model_does_not(spark, store, monkeypatch):
@@ -85,7 +119,7 @@ def test_a_new_setting_reuses_annotation_but_a_new_model_does_not(spark, store, 
     with pytest.raises(UserError, match="labels' settings have changed"):
         conceito.build(None, store, {"corpus.label_column": "id"}, spark=spark)
     was = concept_of(conceito.open(store))
-    monkeypatch.setattr(fingerprints, "of_annotation", lambda *_: "another model")
+    monkeypatch.setattr(fingerprints, "of_annotation", lambda *_, **__: "another model")
     with pytest.raises(UserError, match="whole corpus"):
         conceito.build(corpus / "saude.jsonl", store, append=True, spark=spark)
     redone = conceito.build(corpus, store, full=True, spark=spark)

@@ -20,6 +20,7 @@ def prepare(store):
     number = head.number + 1 if head else 1
     name = store.begin(number)
     (store.segment(name) / "part").write(name.encode())
+    (store.ledger(name) / "part").write(name.encode())
     (store.run(name).folder / "manifest.json").write(to_json({"segments": {name: {}}}))
     return Commit(number, name, 10 * number, 1)
 
@@ -63,10 +64,8 @@ def test_a_build_may_die_before_any_change_to_the_disk(tmp_path):
             assert_whole(path)
         last = publish(Store(place(path)), keep=1)
         assert_whole(path)
-        assert [entry.name for folder in ("runs", "segments") for entry in (path / folder).iterdir()] == [
-            last,
-            last,
-        ]
+        for folder in ("runs", "segments", "ledgers"):
+            assert [entry.name for entry in (path / folder).iterdir()] == [last]
     assert changes > 8
 
 

@@ -8,12 +8,12 @@ from pyspark.sql import functions as F
 from conceito.config.terms import TermSettings
 from conceito.spark.frames import collect, distribute
 from conceito.terms.contrast import contrast, reference_frequencies
-from conceito.terms.counting import count_candidates, default_min_frequency
-from conceito.terms.repeats import find_repeats, sentence_columns
+from conceito.terms.ledger import default_min_frequency, update_ledger
 from conceito.terms.score import burst
 from conceito.terms.selection import select, threshold
 from conceito.terms.weighing import Corpus, describe, weigh
 from tests.samples import tagged
+from tests.terms.stored import stored, without_repeats
 
 CARD, YELLOW = "cartão/NOUN", "amarelo/ADJ"
 # "cartão amarelo" occurs 4 times in 2 of 3 documents: twice alone, and once in each of two longer phrases.
@@ -26,12 +26,9 @@ DOCUMENTS = [
 
 def weighed(spark, settings):
     """Each document is a block of its own, so that Spark has sums to finish."""
-    data = [tagged(document).to_bytes() for document in DOCUMENTS]
-    blocks = distribute(
-        spark, pa.table({"data": data, "repeats": pa.nulls(3, pa.list_(pa.int32()))})
-    ).repartition(3)
+    blocks = stored(spark, [(tagged(document), False, True) for document in DOCUMENTS])
     corpus = Corpus("pt", documents=3, tokens=16)
-    entries = describe(count_candidates(blocks, "pt", settings, corpus.tokens, 2), corpus, settings)
+    entries = describe(update_ledger(None, without_repeats(blocks), "pt", settings, 4, 2), corpus, settings)
     return weigh(entries, corpus, settings, 2).cache()
 
 
@@ -105,12 +102,6 @@ def test_a_reference_corpus_gives_zipf_frequencies(spark):
     assert table["zipf"].to_pylist() == pytest.approx(np.log10([7e8, 2e8, 1e8, 5e7]))
 
 
-def test_ids_do_not_decide_which_document_a_shared_sentence_counts_in():
-    one, other = "gol/X | a/X", "gol/X | b/X"
-    keys = [sentence_columns(tagged(*texts))["document_hashes"] for texts in ((one, other), (other, one))]
-    assert (keys[0][0] < keys[0][2]) == (keys[1][2] < keys[1][0])
-
-
 def test_rare_candidates_are_kept_only_in_small_corpora():
     assert [default_min_frequency(tokens) for tokens in (100, 200_000, 1_600_000, 200_000_000)] == [
         1,
@@ -118,25 +109,3 @@ def test_rare_candidates_are_kept_only_in_small_corpora():
         2,
         10,
     ]
-
-
-@pytest.mark.parametrize(
-    ("documents", "counted"),
-    [
-        (["a/X | a/X"], 2),  # a document may repeat itself
-        (["a/X | b/X", "a/X | c/X"], 3),  # a quotation counts once
-        ([f"{own}/X z/X | footer/X" for own in "abcdefgh"], 16),  # boilerplate counts nowhere
-        (["a/X | b/X"] * 6, 2),  # a copied article counts once
-        (
-            [f"{own}/X | same/X story/X" for own in "abcdefgh"],
-            10,
-        ),  # so does one reprinted under other bylines
-    ],
-)
-def test_repeats(spark, documents, counted):
-    block = tagged(*documents)
-    row = pa.table(
-        {"block": [1]} | {name: [values.tolist()] for name, values in sentence_columns(block).items()}
-    )
-    repeated = sum(found.repeated_tokens for found in find_repeats(distribute(spark, row), 1).collect())
-    assert len(block.tokens) - repeated == counted

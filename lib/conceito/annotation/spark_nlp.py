@@ -1,8 +1,6 @@
 """Spark NLP as the annotator. It fills `parsed`, which is then used like any other tool's tokens."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from pyspark.errors import AnalysisException
 from pyspark.ml import PipelineModel, Transformer
@@ -12,6 +10,7 @@ from pyspark.sql import functions as F
 from conceito.annotation.spark_nlp_jars import installed_version, local_jars, submit_options
 from conceito.config.spark_nlp import SparkNlpSettings
 from conceito.errors import UserError
+from conceito.spark.hadoop import usual_files
 from conceito.spark.launcher import submitted
 from conceito.spark.nlp_columns import has_annotations, parsed_tokens
 from conceito.text import packs
@@ -53,24 +52,6 @@ def fingerprint(spark: SparkSession, settings: SparkNlpSettings) -> str:
         defaults = [packs.read_toml(language, "spark_nlp.toml") for language in packs.available()]
         models = [repr((settings.tagger, settings.lemmatiser, defaults))]
     return hashlib.sha256(repr((installed_version(), settings.package, models)).encode()).hexdigest()
-
-
-@contextmanager
-def usual_files(spark: SparkSession) -> Iterator[None]:
-    """Hadoop's usual local file system. Models cannot be read or trained on the raw one that we prefer."""
-    hadoop = spark.sparkContext._jsc.hadoopConfiguration()
-    usual = {"fs.file.impl": "org.apache.hadoop.fs.LocalFileSystem", "fs.file.impl.disable.cache": "true"}
-    before = {name: hadoop.get(name) for name in usual}
-    for name, value in usual.items():
-        hadoop.set(name, value)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                hadoop.unset(name)
-            else:
-                hadoop.set(name, value)
 
 
 def _saved_descriptions(spark: SparkSession, folder: str) -> list[str]:

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from conceito.cli.terminal import printable
+from conceito.lookup.spelling import printable
 
 if TYPE_CHECKING:
     from conceito.domains.evaluation import DomainScores

@@ -77,7 +77,7 @@ def annotate(
     master: options.Master = None,
 ) -> None:
     """Write a corpus's tokens, with their tags, lemmas and roles."""
-    from conceito.cli.sessions import spark_for
+    from conceito.cli.sessions import SMALL_INPUT_FOR_TOKENS_BYTES, spark_for
     from conceito.store.outputs import require_output
     from conceito.store.places import place
 
@@ -85,7 +85,7 @@ def annotate(
         config, assignments, text_column, id_column=id_column, language=language, annotator=annotator
     )
     settings = resolve(given)
-    with spark_for(corpus or [], settings, master) as spark:
+    with spark_for(corpus or [], settings, master, SMALL_INPUT_FOR_TOKENS_BYTES) as spark:
         from conceito.pipeline.answering import write_tokens
 
         require_output(out := place(output, spark))

@@ -12,16 +12,23 @@ from typing import TYPE_CHECKING
 
 from conceito.cli.terminal import watch
 from conceito.config.settings import Settings
-from conceito.store.places import is_remote
+from conceito.spark.schemes import is_remote
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-_SMALL_INPUT_BYTES = 100_000_000
+# Up to these sizes, the JVM's optimising compiler costs more than it saves.
+_SMALL_INPUT_BYTES = 1_000_000_000
+SMALL_INPUT_FOR_TOKENS_BYTES = 10_000_000  # where each token becomes a row
 
 
 @contextmanager
-def spark_for(inputs: Sequence[str], settings: Settings, master: str | None = None) -> Iterator[SparkSession]:
+def spark_for(
+    inputs: Sequence[str],
+    settings: Settings,
+    master: str | None = None,
+    small_bytes: int = _SMALL_INPUT_BYTES,
+) -> Iterator[SparkSession]:
     """A session that suits these paths and this annotator."""
     with ExitStack() as stack:
         with watch("Starting Spark"):
@@ -36,7 +43,7 @@ def spark_for(inputs: Sequence[str], settings: Settings, master: str | None = No
             with ThreadPoolExecutor() as importing:
                 importing.submit(import_module, "conceito.pipeline.build")
                 spark = stack.enter_context(
-                    session(master, small=not extra and _is_small(inputs), extra=extra)
+                    session(master, small=not extra and _is_small(inputs, small_bytes), extra=extra)
                 )
         yield spark
 
@@ -51,11 +58,11 @@ def spark_if_remote(*paths: str) -> Iterator[SparkSession | None]:
         yield None
 
 
-def _is_small(paths: Sequence[str]) -> bool:
+def _is_small(paths: Sequence[str], most_bytes: int) -> bool:
     total = 0
     for size in _file_sizes(paths):
         total += size + 4096
-        if total > _SMALL_INPUT_BYTES:
+        if total > most_bytes:
             return False
     return not any(map(is_remote, paths))
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
+from conceito.lookup.spelling import without_controls
+
 results = Console(highlight=False, markup=False, emoji=False)
 _notices = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
 
@@ -25,13 +27,13 @@ def watch(doing: str) -> Iterator[None]:
 
 def say(line: str) -> None:
     """A line that is never wrapped, so that a path in it can be copied."""
-    results.print(printable(line), soft_wrap=True)
+    results.print(_harmless(line), soft_wrap=True)
 
 
 def complain(message: str) -> None:
-    _notices.print(Text.assemble(("conceito: ", "bold red"), printable(message)))
+    _notices.print(Text.assemble(("conceito: ", "bold red"), _harmless(message)))
 
 
-def printable(text: str) -> str:
+def _harmless(lines: str) -> str:
     """Without the control characters by which a corpus could steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    return "\n".join(map(without_controls, lines.split("\n")))

@@ -52,7 +52,7 @@ def finish(records: DataFrame, settings: CorpusSettings) -> DataFrame:
         "reason",
         F.when(F.col("reason").isNotNull(), F.col("reason"))
         .when(F.octet_length(text) > settings.max_document_bytes, TOO_LARGE)
-        .when(~text.rlike(f"[^{_SPACE}]"), "the text is empty"),
+        .when(~_has_words(text), "the text is empty"),
     )
     usable = F.col("reason").isNull()
     given_id = _trim(F.col("id"))
@@ -91,6 +91,11 @@ def _strings(frame: DataFrame, name: str) -> Column:
         # No higher-order function, which would switch off code generation for the whole scan.
         return F.array_remove(F.array(F.coalesce(strings[0], F.lit(""))), "")
     return F.filter(strings, lambda string: string != "")
+
+
+def _has_words(text: Column) -> Column:
+    # The start nearly always settles it, and saves decoding the whole text.
+    return text.substr(1, 20).rlike(f"[^{_SPACE}]") | text.rlike(f"[^{_SPACE}]")
 
 
 def _is_utf8(text: Column) -> Column:

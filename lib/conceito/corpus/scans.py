@@ -13,7 +13,7 @@ from conceito.config.corpus import CorpusSettings
 from conceito.corpus.files import CorpusFile, read_file
 from conceito.corpus.listing import LocalFiles
 from conceito.corpus.records import batches
-from conceito.spark.frames import map_partitions
+from conceito.spark.frames import load_exactly, map_partitions
 from conceito.spark.hadoop import parallelism
 from conceito.tables.corpus import RECORDS
 
@@ -48,16 +48,15 @@ def share_out(files: list[CorpusFile], cores: int) -> list[list[CorpusFile]]:
 
 
 def load(spark: SparkSession, reader: DataFrameReader, paths: list[str]) -> DataFrame:
-    """Exactly these paths: none is a glob, and no folder's name becomes a column."""
-    literal = [re.sub(r"([\\*?\[\]{}])", r"\\\1", path) for path in paths]
+    """Exactly these paths, listed in the quickest way."""
     qualified = [
-        f"file://{path}" if path.startswith("/") and not path.startswith("//") else path for path in literal
+        f"file://{path}" if path.startswith("/") and not path.startswith("//") else path for path in paths
     ]
     # By default Spark runs a task for each path past 32, which is far slower than looking at them in turn.
     in_turn = len(paths) if all(path.startswith("/") for path in paths) else _REMOTE_PATHS_IN_TURN
     listing = {f"{_DISCOVERY}.threshold": in_turn, f"{_DISCOVERY}.parallelism": 4 * parallelism(spark)}
     with _temporarily(spark, listing):
-        return reader.option("recursiveFileLookup", True).load(qualified)
+        return load_exactly(reader, qualified)
 
 
 @contextmanager

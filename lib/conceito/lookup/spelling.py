@@ -45,4 +45,8 @@ def variants(label: str, forms: Iterable[str]) -> list[str]:
 
 def printable(text: str) -> str:
     """On one line, and safe in a terminal and in XML."""
-    return _UNPRINTABLE.sub(" ", text).strip()
+    return without_controls(text).strip()
+
+
+def without_controls(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)

@@ -7,8 +7,9 @@ from conceito.config.resolving import Given, anchored, flatten, resolve, restore
 from conceito.config.settings import Settings
 from conceito.errors import UserError
 from conceito.spark.launcher import submitted
+from conceito.spark.schemes import is_remote
 from conceito.store.commits import Store, open_run
-from conceito.store.places import is_remote, place
+from conceito.store.places import place
 from conceito.store.runs import Run
 
 

@@ -28,8 +28,12 @@ class RunWriter(ThreadPoolExecutor):
 
     def write_frame(self, table: Table, frame: Callable[[], DataFrame]) -> None:
         """Planning is slow too, so even that is left for the background."""
+        # Parquet would try a dictionary for measures too, which seldom repeat.
+        plain = {
+            f"parquet.enable.dictionary#{f.name}": False for f in table.schema if pa.types.is_floating(f.type)
+        }
         folder = self.run.folder / table.name
-        self.later(lambda: frame().select(table.schema.names).write.parquet(folder.uri))
+        self.later(lambda: frame().select(table.schema.names).write.options(**plain).parquet(folder.uri))
 
     def finish(self) -> None:
         """Wait for everything, and raise the first failure."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, DataFrameWriter, SparkSession
+from pyspark.sql import DataFrame, DataFrameReader, DataFrameWriter, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 Rows: TypeAlias = pa.Table | pa.RecordBatch
@@ -44,9 +44,12 @@ def collect(frame: DataFrame) -> pa.Table:
 
 
 def read_parquet(spark: SparkSession, schema: pa.Schema, *folders: str) -> DataFrame:
-    """Exactly these folders: brackets and stars in their paths are not a glob."""
-    reader = spark.read.schema(from_arrow_schema(schema))
-    return reader.options(__globPaths__=False, recursiveFileLookup=True).parquet(*folders)
+    return load_exactly(spark.read.format("parquet").schema(from_arrow_schema(schema)), list(folders))
+
+
+def load_exactly(reader: DataFrameReader, paths: list[str]) -> DataFrame:
+    """Brackets and stars in the paths are not a glob, and no folder's name becomes a column."""
+    return reader.options(__globPaths__=False, recursiveFileLookup=True).load(paths)
 
 
 def writer_of_large_rows(frame: DataFrame) -> DataFrameWriter:

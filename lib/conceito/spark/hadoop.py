@@ -11,8 +11,8 @@ from py4j.protocol import Py4JJavaError
 from pyspark.errors import IllegalArgumentException
 from pyspark.sql import SparkSession
 
-_SCHEME = re.compile(r"[A-Za-z][\w+.-]*://")
-_LOCAL_SCHEME = re.compile(r"file:(//(localhost)?)?(?=/)")
+from conceito.spark.schemes import is_remote, without_local_scheme
+
 _STATUS = re.compile(r"\{path=(.*?); isDirectory=(true|false)(?:; length=(\d+))?", re.DOTALL)
 _WITHOUT_ATOMIC_RENAME = ("s3", "s3a", "s3n")
 _LOST_THE_RACE = ("FileAlreadyExistsException", "RemoteFileChangedException")
@@ -33,11 +33,29 @@ def parallelism(spark: SparkSession) -> int:
 
 def local_path(spark: SparkSession, path: str) -> str | None:
     """The path on this machine's disk, or None if it names another file system, maybe the default one."""
-    if scheme := _LOCAL_SCHEME.match(path):
-        return path[scheme.end() :]
-    if _SCHEME.match(path) or not _configuration(spark).get("fs.defaultFS").startswith("file:"):
+    if (bare := without_local_scheme(path)) != path:
+        return bare
+    if is_remote(path) or not _configuration(spark).get("fs.defaultFS").startswith("file:"):
         return None
     return path
+
+
+@contextmanager
+def usual_files(spark: SparkSession) -> Iterator[None]:
+    """Hadoop's usual local file system. Models cannot be read or trained on the raw one that we prefer."""
+    hadoop = spark.sparkContext._jsc.hadoopConfiguration()
+    usual = {"fs.file.impl": "org.apache.hadoop.fs.LocalFileSystem", "fs.file.impl.disable.cache": "true"}
+    before = {name: hadoop.get(name) for name in usual}
+    for name, value in usual.items():
+        hadoop.set(name, value)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                hadoop.unset(name)
+            else:
+                hadoop.set(name, value)
 
 
 class HadoopFiles:

@@ -80,6 +80,8 @@ def _require_java() -> None:
 
 def _own_settings(master: str, small: bool, logging: str) -> dict[str, str]:
     java_options = [f"-Dlog4j2.configurationFile={logging}", "-XX:+UseParallelGC", "-Xlog:disable"]
+    # Room for Spark's classes from the start saves several full collections.
+    java_options.append("-XX:MetaspaceSize=256m")
     if small:
         # The optimising compiler would not repay its own time.
         java_options += ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from conceito.errors import UserError
+from conceito.spark.schemes import is_remote, without_local_scheme
 from conceito.store.files import Files, LocalFiles
 
 if TYPE_CHECKING:
@@ -49,10 +49,6 @@ class Place:
         self.files.delete(self.path)
 
 
-def is_remote(path: str) -> bool:
-    return "://" in path and not path.startswith("file:")
-
-
 def place(path: str | os.PathLike[str], spark: SparkSession | None = None) -> Place:
     """Where a user's path leads. Only Spark can reach other file systems, since it holds the credentials."""
     path = os.fspath(path)
@@ -64,4 +60,4 @@ def place(path: str | os.PathLike[str], spark: SparkSession | None = None) -> Pl
             return Place(files, files.absolute(path).rstrip("/"))
     elif is_remote(path):
         raise UserError(f"{path} is not on this machine. Pass a SparkSession that can reach it.")
-    return Place(LocalFiles(), os.path.abspath(os.path.expanduser(re.sub(r"^file:(//)?", "", path))))
+    return Place(LocalFiles(), os.path.abspath(os.path.expanduser(without_local_scheme(path))))
