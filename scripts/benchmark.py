@@ -5,6 +5,7 @@ DATA holds en/news, pt/news and pt/sports.parquet. scripts/peers/README.md says 
 
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -29,7 +30,7 @@ def peers(options: argparse.Namespace, work: Path) -> None:
         theirs = _peer_seconds(options.peers, "spacy_cvalue.py", corpus, share)
         _print(
             name,
-            tokens=_counts(work / corpus.stem)["tokens"],
+            tokens=_manifest(work / corpus.stem)["counts"]["tokens"],
             conceito=ours,
             spacy=theirs,
             ratio=theirs / ours,
@@ -87,19 +88,29 @@ def interfaces(options: argparse.Namespace, work: Path) -> None:
 
 def scale(options: argparse.Namespace, work: Path) -> None:
     news = options.data / "pt" / "news"
-    for name, corpus in (("pt/news", news), ("ten times", corpora.multiplied(news, work / "copies", 10))):
-        store = work / f"{corpus.name}-store"
-        built = conceito("build", corpus, "-o", store)
-        manifest = json.loads((store / "latest" / "manifest.json").read_text())
-        stored_gb = sum(file.stat().st_size for file in store.rglob("*.parquet")) / 1e9
-        counts = {key: manifest["counts"][key] for key in ("tokens", "counted_tokens", "candidates", "terms")}
-        _print(name, **counts, build=built.seconds, peak_gb=built.peak_gb, stored_gb=stored_gb)
-        _print(f"{name}, stages", **manifest["seconds"])
+    edited = corpora.edited(news, work / "edited")
+    for _ in range(options.rounds):
+        _build_and_refresh("pt/news", news, edited, work / "store")
+    copies = corpora.multiplied(news, work / "copies", 10)
+    _build_and_refresh("ten times", copies, corpora.edited(copies, work / "edited-copies"), work / "store")
 
-        before, edited = _concepts(store), corpora.edited(corpus, work / f"{corpus.name}-edited")
-        refresh = conceito("build", edited, "-o", store).seconds
-        kept = sum(before.get(term) == concept for term, concept in _concepts(store).items()) / len(before)
-        _print(f"{name}, 1% edited", refresh=refresh, ratio=refresh / built.seconds, kept_their_concept=kept)
+
+def _build_and_refresh(name: str, corpus: Path, edited: Path, store: Path) -> None:
+    built = conceito("build", corpus, "-o", store)
+    stored = {
+        f"{folder}_gb": sum(file.stat().st_size for file in (store / folder).rglob("*.parquet")) / 1e9
+        for folder in ("segments", "ledgers", "runs")
+    }
+    manifest, before = _manifest(store), _concepts(store)
+    counts = {key: manifest["counts"][key] for key in ("tokens", "counted_tokens", "candidates", "terms")}
+    _print(name, **counts, build=built.seconds, peak_gb=built.peak_gb, **stored)
+    _print(f"{name}, stages", **manifest["seconds"])
+
+    refresh = conceito("build", edited, "-o", store).seconds
+    kept = sum(before.get(term) == concept for term, concept in _concepts(store).items()) / len(before)
+    _print(f"{name}, 1% edited", refresh=refresh, ratio=refresh / built.seconds, kept_their_concept=kept)
+    _print(f"{name}, 1% edited, stages", **_manifest(store)["seconds"])
+    shutil.rmtree(store)
 
 
 def _peer(python: object, script: str, corpus: Path, share: float, *more: object) -> dict[str, Any]:
@@ -113,8 +124,8 @@ def _peer_seconds(python: object, script: str, corpus: Path, share: float, *more
     return found["startup_wall_seconds"] + (found["wall_seconds"] - found["startup_wall_seconds"]) / share
 
 
-def _counts(store: Path) -> dict[str, int]:
-    return json.loads((store / "latest" / "manifest.json").read_text())["counts"]
+def _manifest(store: Path) -> dict[str, Any]:
+    return json.loads((store / "latest" / "manifest.json").read_text())
 
 
 def _concepts(store: Path) -> dict[str, int]:
@@ -142,6 +153,7 @@ def main() -> None:
         "--spark-nlp", nargs=2, metavar=("PYTHON", "PIPELINE"), help="time its English tagger too"
     )
     parser.add_argument("--sample", type=float, default=1, help="the share of en/news that spaCy is timed on")
+    parser.add_argument("--rounds", type=int, default=3, help="how often pt/news is built and refreshed")
     options = parser.parse_args()
     for name in options.only:
         with tempfile.TemporaryDirectory() as work:

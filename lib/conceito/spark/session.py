@@ -5,7 +5,6 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -33,16 +32,13 @@ def session(
             settings = _own_settings(master or "local[*]", small, logging.as_uri())
             with _own_stderr():
                 spark = builder.config(map={**settings, **(extra or {})}).getOrCreate()
-    with ThreadPoolExecutor() as background:
-        if not submitted():
-            background.submit(_warm_up, spark)
-        try:
-            yield spark
-        finally:
-            spark.stop()
+    try:
+        yield spark
+    finally:
+        spark.stop()
 
 
-def _warm_up(spark: SparkSession) -> None:
+def warm_up(spark: SparkSession) -> None:
     """Planning the first query keeps one core busy for seconds. Meanwhile another can start Python's workers."""
     spark.range(1, numPartitions=1).mapInArrow(lambda batches: batches, "id long").collect()
 
