@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from conceito.annotation.builtin import annotate
 from conceito.config.terms import TermSettings
 from conceito.terms.candidates import Locator, find_candidates
-from conceito.terms.counting import count_block
+from conceito.terms.counting import COUNTS, count_block
 from conceito.terms.variants import term_ids
 from conceito.text.tokens import Tag
 from tests.samples import tagged
@@ -161,6 +161,31 @@ def test_counts_match_a_loop_over_the_mentions(documents):
         assert term_ids(pa.array([row["term"]]), "pt")[0] == row["term_id"]
     assert frequency == Counter(zip(mentions.term.tolist(), forms, strict=True))
     assert document_frequency == Counter(term for term, _ in in_documents)
+
+
+_ACROSS_A_CUT = [
+    ("pt", "o/DET PIB/PROPN (/PUNCT ~Produto/PROPN Interno/PROPN Bruto/PROPN ~)/PUNCT caiu/VERB"),
+    ("pt", "Produto/PROPN Interno/PROPN Bruto/PROPN (/PUNCT ~PIB/PROPN ~)/PUNCT"),
+    ("pt", "Rio/PROPN de/ADP Janeiro/PROPN Norte/PROPN vice/NOUN//s ~-/PUNCT ~líder/NOUN de/ADP fato/NOUN"),
+    ("en", "the/DET induced/VERB velocity/NOUN//o of/ADP the/DET March/PROPN Hare/PROPN"),
+]
+
+
+@pytest.mark.parametrize("settings", [DEFAULT, PAPER])
+@pytest.mark.parametrize(("language", "text"), _ACROSS_A_CUT)
+def test_a_document_counts_the_same_beside_any_other(language, text, settings):
+    """The ledger relies on it: a refresh takes a document off in other company than it was added in."""
+
+    def counts(*blocks):
+        found = Counter()
+        for row in (row for block in blocks for row in count_block(block, language, settings).to_pylist()):
+            found.update({(row["spelling_id"], row["form"], name): row[name] for name in COUNTS})
+        return +found
+
+    words = text.split()
+    for cut in range(1, len(words)):
+        halves = " ".join(words[:cut]), " ".join(words[cut:]).removeprefix("~")
+        assert counts(tagged(*halves)) == counts(*map(tagged, halves)), halves
 
 
 @given(st.lists(st.text(max_size=60), max_size=3), st.sampled_from([DEFAULT, PAPER]))

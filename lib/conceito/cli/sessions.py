@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -30,7 +30,7 @@ def spark_for(
     small_bytes: int = _SMALL_INPUT_BYTES,
 ) -> Iterator[SparkSession]:
     """A session that suits these paths and this annotator."""
-    with ThreadPoolExecutor() as background, ExitStack() as stack:
+    with ExitStack() as stack:
         with watch("Starting Spark"):
             from conceito.spark.session import session, warm_up
 
@@ -40,12 +40,13 @@ def spark_for(
 
                 extra = session_settings(settings.spark_nlp)
             # Python would only be waiting for the JVM.
-            importing = background.submit(import_module, "conceito.pipeline.build")
-            small = not extra and _is_small(inputs, small_bytes)
-            spark = stack.enter_context(session(master, small, extra))
-            wait([importing])
+            with ThreadPoolExecutor() as importing:
+                importing.submit(import_module, "conceito.pipeline.build")
+                spark = stack.enter_context(
+                    session(master, not extra and _is_small(inputs, small_bytes), extra)
+                )
             if inputs:
-                background.submit(warm_up, spark)
+                warm_up(spark)
         yield spark
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
@@ -37,14 +38,15 @@ class Source:
         locate, phrases = self.locate, self.phrases
         share = 1.0 if about is None else about / max(self.documents, 1)
 
-        def sample(row: dict[str, pa.Scalar]) -> tuple[int, Block]:
+        def sample(row: dict[str, pa.Scalar]) -> Block:
             block = Block.from_bytes(row["data"].as_buffer(), NO_REPEATS)
-            return 0, block.select(
-                np.flatnonzero(block.document_hashes < share * 2.0**64)
-            ) if share < 1 else block
+            if share < 1:
+                return block.select(np.flatnonzero(block.document_hashes < share * 2.0**64))
+            return block
 
         def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
-            for _, block in in_full_blocks(map(sample, rows_of(batches))):
+            all_alike = repeat(0)
+            for _, block in in_full_blocks(zip(all_alike, map(sample, rows_of(batches)), strict=False)):
                 if len(block.tokens):
                     mentions = locate(block)
                     yield function(block, mentions, read(block.tokens, mentions, phrases))

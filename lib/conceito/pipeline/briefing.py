@@ -44,7 +44,7 @@ class Brief:
     plan: Plan
     inputs: Inputs
     fingerprints: dict[str, Any]
-    ledger: Ledger | None  # the last run's, if it can be built on
+    last_ledger: Ledger | None  # if it can be built on
     needless: bool  # nothing has changed
 
 

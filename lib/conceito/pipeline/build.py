@@ -68,7 +68,7 @@ def _publish(store: Store, number: int, brief: Brief, caches: Caches, progress: 
 def _write(store: Store, run: Run, brief: Brief, caches: Caches, progress: Progress) -> Derived:
     intake, plan, settings = brief.intake, brief.plan, brief.inputs.settings
     ledger = Ledger(
-        store.ledger(run.name), brief.ledger.buckets if brief.ledger else buckets_for(plan.tokens)
+        store.ledger(run.name), brief.last_ledger.buckets if brief.last_ledger else buckets_for(plan.tokens)
     )
     with RunWriter(run) as out:
         with progress.stage("annotate", f"Annotating {plan.annotated:,} documents"):
@@ -76,11 +76,13 @@ def _write(store: Store, run: Run, brief: Brief, caches: Caches, progress: Progr
             rejections = out.later(intake.rejections)
         with progress.stage("repeats", "Looking for repeated text"):
             blocks = segments.load(intake.records.sparkSession, store, names)
-            blocks = counted.in_time(blocks, run.name, brief.ledger)
+            blocks = counted.in_time(blocks, run.name, brief.last_ledger)
             annotated = counted.measure(blocks, plan.tokens, settings.terms, caches)
             _check(annotated, brief)
         with progress.stage("count", f"Counting candidate terms in {annotated.tokens:,} tokens"):
-            counts = counted.count_spellings(annotated, brief.ledger, ledger, intake.language, settings.terms)
+            counts = counted.count_spellings(
+                annotated, brief.last_ledger, ledger, intake.language, settings.terms
+            )
         derived = derive(annotated, counts, brief.inputs, out, caches, progress)
         with progress.stage("write", "Writing the tables"):
             out.finish()
@@ -104,7 +106,7 @@ def _write_documents(store: Store, brief: Brief, out: RunWriter) -> list[str]:
     else:
         out.write(REJECTED, REJECTED.schema.empty_table())
     # A segment that keeps no document is still needed, to take them off the ledger.
-    folded = [segment for segment in (held if brief.ledger else plan.live) if segment not in untouched]
+    folded = [segment for segment in (held if brief.last_ledger else plan.live) if segment not in untouched]
     if not (plan.annotated or folded):
         return untouched
     segments.write(store, name, brief.intake, plan, folded, brief.inputs.settings)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
@@ -13,13 +14,15 @@ from conceito.pipeline.annotating import tasks_for
 from conceito.pipeline.plan import BYTES_PER_TOKEN
 from conceito.pipeline.segments import ANNOTATED, LEFT, Sizes
 from conceito.spark.caches import Caches
-from conceito.spark.frames import read_parquet, writer_of_large_rows
+from conceito.spark.frames import collect, distribute, read_parquet, writer_of_large_rows
 from conceito.spark.parcels import PARCELS, buckets_for
 from conceito.store.commits import Store
 from conceito.store.places import Place
 from conceito.store.runs import Run
 from conceito.terms.ledger import update_ledger
-from conceito.terms.repeats import find_repeats
+from conceito.terms.repeats import REPEATS, find_repeats
+
+_BROADCAST_TOKENS = 200_000_000  # in repeated sentences, whose positions then take about 100 MB
 
 
 @dataclass(frozen=True)
@@ -58,29 +61,35 @@ class Annotated:
 
 def in_time(blocks: DataFrame, run: str, last: Ledger | None) -> DataFrame:
     """Marks the blocks that the `last` ledger counted, and those that this run holds."""
-    before = (F.col("segment") != run) | (F.col("fate") != ANNOTATED) if last else F.lit(False)
-    return blocks.withColumns({"before": before, "now": F.col("fate") != LEFT})
+    stored_before = (F.col("segment") != run) | (F.col("fate") != ANNOTATED)
+    return blocks.withColumns(
+        {"before": stored_before & F.lit(last is not None), "now": F.col("fate") != LEFT}
+    )
 
 
 def measure(blocks: DataFrame, about: int, settings: TermSettings, caches: Caches) -> Annotated:
     """Finds the repeats among `about` so many tokens, and the sizes."""
-    buckets, partitions = buckets_for(about), tasks_for(blocks.sparkSession, about * BYTES_PER_TOKEN)
+    spark = blocks.sparkSession
+    partitions = tasks_for(spark, about * BYTES_PER_TOKEN)
     if settings.repeats == "once":
-        blocks = blocks.join(caches.keep(find_repeats(blocks, buckets, partitions)), "block", "left")
+        repeats = caches.keep(find_repeats(blocks, buckets_for(about), partitions))
     else:
-        none = F.lit(None).cast("array<int>")
-        blocks = blocks.withColumns({"repeats": none, "repeats_before": none, "repeated_tokens": F.lit(0)})
-    rows = (
-        blocks.where("now")
-        .select("segment", F.size("ids"), "labelled", "tokens", "repeated_tokens")
-        .collect()
+        repeats = distribute(spark, REPEATS.empty_table())
+    measures = ("segment", "size(ids) AS documents", "labelled", "tokens", "repeated_tokens")
+    each = collect(blocks.join(repeats, "block", "left").where("now").selectExpr(*measures))
+    documents, labelled, tokens, repeated = (
+        pc.sum(column, min_count=0).as_py() for column in each.columns[1:]
     )
-    documents, labelled, tokens, repeated = (sum(row[column] or 0 for row in rows) for column in range(1, 5))
-    sizes: Sizes = {segment: {"documents": 0, "tokens": 0} for segment in sorted(row.segment for row in rows)}
-    for segment, held, _, length, _ in rows:
-        sizes[segment]["documents"] += held
-        sizes[segment]["tokens"] += length
-    history = blocks.select("data", "repeats", "repeats_before", "before", "now")
+    by_segment = (
+        each.group_by("segment").aggregate([("documents", "sum"), ("tokens", "sum")]).sort_by("segment")
+    )
+    sizes = {
+        row["segment"]: {"documents": row["documents_sum"], "tokens": row["tokens_sum"]}
+        for row in by_segment.to_pylist()
+    }
+    # Otherwise Spark would shuffle the blocks to their repeats, in every pass.
+    told = blocks.join(F.broadcast(repeats) if repeated < _BROADCAST_TOKENS else repeats, "block", "left")
+    history = told.select("data", "repeats", "repeats_before", "before", "now")
     return Annotated(history, sizes, documents, labelled, tokens, tokens - repeated, partitions)
 
 

@@ -19,6 +19,7 @@ _WRITE_SEGMENTS = (
     "text/streams.py",
     "text/tokens.py",
     "terms/repeats.py",
+    "pipeline/segments.py",
 )
 
 

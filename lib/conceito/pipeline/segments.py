@@ -67,8 +67,10 @@ def write(
     blocks = map_annotated(records, intake.language, settings, as_block, _BLOCKS)
     if folded:
         blocks = _sorted_out(load(spark, store, folded), plan, name).union(blocks)
-    writer = writer_of_large_rows(blocks.withColumn("kept", F.col("fate") != LEFT))
-    writer.partitionBy("kept").parquet(store.segment(name).uri)
+        writer = writer_of_large_rows(blocks.withColumn("kept", F.col("fate") != LEFT)).partitionBy("kept")
+    else:
+        writer = writer_of_large_rows(blocks)
+    writer.parquet(store.segment(name).uri)
 
 
 def remove_what_left(store: Store, name: str) -> None:

@@ -44,7 +44,9 @@ def collect(frame: DataFrame) -> pa.Table:
 
 
 def read_parquet(spark: SparkSession, schema: pa.Schema, *folders: str) -> DataFrame:
-    return load_exactly(spark.read.format("parquet").schema(from_arrow_schema(schema)), list(folders))
+    """A store's own files. A missing or damaged one is an error, whatever the session allows."""
+    reader = spark.read.format("parquet").options(ignoreCorruptFiles=False, ignoreMissingFiles=False)
+    return load_exactly(reader.schema(from_arrow_schema(schema)), list(folders))
 
 
 def load_exactly(reader: DataFrameReader, paths: list[str]) -> DataFrame:

@@ -5,9 +5,10 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import as_file, files
 from pathlib import Path
+from threading import Thread
 
 from pyspark.sql import SparkSession
 
@@ -40,7 +41,13 @@ def session(
 
 def warm_up(spark: SparkSession) -> None:
     """Planning the first query keeps one core busy for seconds. Meanwhile another can start Python's workers."""
-    spark.range(1, numPartitions=1).mapInArrow(lambda batches: batches, "id long").collect()
+
+    def run() -> None:
+        # A command that ends early cancels it, and any other fault will come up in the real work.
+        with suppress(Exception):
+            spark.range(1, numPartitions=1).mapInArrow(lambda batches: batches, "id long").collect()
+
+    Thread(target=run, daemon=True).start()
 
 
 @contextmanager

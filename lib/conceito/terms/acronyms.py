@@ -23,7 +23,8 @@ def find_definitions(tokens: Tokens, units: Units) -> np.ndarray:
     acronym, first, last = _bracketed(tokens, word)
     kinds = units.kind[[acronym, first, last]]
     content = ((kinds >= NOUN) & (kinds <= ADJECTIVE)).all(axis=0) & (kinds[0] <= PROPER)
-    one_sentence = tokens.sentence[units.start[acronym]] == tokens.sentence[units.start[first]]
+    opening, closing_bracket = np.minimum(acronym, first), np.maximum(acronym, last) + 1
+    one_sentence = tokens.sentence[units.start[opening]] == tokens.sentence[units.start[closing_bracket]]
     found = np.column_stack([acronym, first, last])[content & one_sentence]
     short, first_word = (tokens.forms.take(word[found[:, column]]) for column in (0, 1))
     plausible = to_numpy(pc.equal(_initials(short), _initials(first_word)))

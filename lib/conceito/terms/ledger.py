@@ -117,6 +117,6 @@ def _summed(spellings: pa.Table) -> pa.Table:
 
 
 def _checked(totals: pa.Table) -> pa.Table:
-    if (to_numpy(totals["frequency"]) <= 0).any():
+    if any((to_numpy(totals[name]) < 0).any() for name in COUNTS):
         raise UserError("The store's counts do not match its documents. Build again with --full.")
     return totals

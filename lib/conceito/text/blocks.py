@@ -86,15 +86,15 @@ class Block:
 
 
 def in_full_blocks(pieces: Iterable[tuple[int, Block]]) -> Iterator[tuple[int, Block]]:
-    """Joins small blocks that have the same number, since much work is done once for each word of a block."""
+    """Joins small blocks that the caller gives the same key, since much work is done once for each word of a block."""
     held: dict[int, list[Block]] = {}
-    for number, piece in pieces:
+    for key, piece in pieces:
         if len(piece.ids):
-            held.setdefault(number, []).append(piece)
-            if sum(len(block.tokens) for block in held[number]) >= _FULL_TOKENS:
-                yield number, Block.concatenate(held.pop(number))
-    for number, blocks in held.items():
-        yield number, Block.concatenate(blocks)
+            held.setdefault(key, []).append(piece)
+            if sum(len(block.tokens) for block in held[key]) >= _FULL_TOKENS:
+                yield key, Block.concatenate(held.pop(key))
+    for key, blocks in held.items():
+        yield key, Block.concatenate(blocks)
 
 
 NO_REPEATS = np.empty(0, np.int32)
