@@ -87,9 +87,7 @@ def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, ca
     spark = intake.records.sparkSession
     given = intake.usable.selectExpr("id", "digest AS new_digest", "source AS new_source")
     inventory = _with_excuses(stored(spark, previous, INVENTORY), intake, previous, request)
-    compared = inventory.repartition(intake.partitions, "id").join(
-        given.repartition(intake.partitions, "id"), "id", "full"
-    )
+    compared = inventory.join(given, "id", "full").coalesce(intake.partitions)
     status = """CASE
         WHEN digest IS NULL THEN 'added'
         WHEN digest = new_digest THEN 'unchanged'
