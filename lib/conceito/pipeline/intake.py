@@ -4,6 +4,8 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import xor
 
 import pandas as pd
 import pyarrow as pa
@@ -103,7 +105,7 @@ def take_in(records: DataFrame, language: str, max_broken_share: float) -> Intak
     usable = [group for group in groups if group.usable]
     language = _commonest_language(usable) if language == "auto" else language
     used = [group for group in usable if not group.sure or group.language == language]
-    rejected_digest = sum(group.digest for group in groups if group not in used)
+    rejected_digest = reduce(xor, (group.digest for group in groups if group not in used), 0)
 
     foreign = F.col("reason").isNull() & F.col("guess.sure") & (F.col("guess.language") != language)
     reason = F.when(foreign, _in_another_language(language)).otherwise(F.col("reason"))
