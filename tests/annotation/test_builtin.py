@@ -58,6 +58,7 @@ def tag_of(word, text, language="pt"):
         ("as segundas-feiras, os super-heróis e os metais-traço", "segunda-feira super-herói metal-traço"),
         ("As mães criticam as políticas das montadoras.", "mãe criticar política montadora"),
         ("os países, os ônibus, os lápis e as ondas maiores", "país ônibus lápis onda maior"),
+        ("Os bolsões d'água fecharam a rua.", "bolsão d'água fechar rua"),
         ("As equipas registaram as acções dos directores.", "equipa registar acção director"),
     ],
 )

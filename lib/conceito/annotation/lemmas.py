@@ -9,6 +9,7 @@ from conceito.text.arrays import hash_strings, to_numpy
 from conceito.text.tokens import Tag
 
 _COMPOUND = r"^(?P<first>[^-]+)(?P<middle>-(?:.*-)?)(?P<last>[^-]+)$"
+_ELIDED = r"^\pL'"  # *d'água* may stand where an adjective would, but inflects as a noun
 _LONGEST_PREFIX = 5  # letters; *pós* and *trans* are no plurals
 
 
@@ -28,6 +29,7 @@ class Lemmatiser:
 
     def __call__(self, words: pa.Array, tags: np.ndarray) -> pa.StringArray:
         """The lemma of each lower-case word."""
+        tags = np.where((tags == Tag.ADJ) & matching(words, _ELIDED), Tag.NOUN, tags)
         lemmas, listed = self._by_rule(words, tags)
         compound = ~listed & np.isin(tags, [Tag.NOUN, Tag.ADJ, Tag.VERB]) & matching(words, _COMPOUND)
         return pc.replace_with_mask(lemmas, compound, self._by_parts(words.filter(compound), tags[compound]))
