@@ -104,6 +104,14 @@ def test_a_ledger_is_built_on_only_while_it_is_whole(spark, store, monkeypatch):
     assert built_on == [True, False]
 
 
+def test_counts_that_do_not_match_the_documents_are_a_user_error(spark, store, monkeypatch):
+    update_ledger = counted.update_ledger
+    monkeypatch.setattr(counted, "update_ledger", lambda _, *more: update_ledger(None, *more))
+    with pytest.raises(UserError, match=r"^The store's counts do not match .* --full\.$"):
+        conceito.build(None, store, delete_ids=["futebol-07"], spark=spark)
+    assert len(conceito.runs(store)) == 1
+
+
 def test_a_corpus_that_turns_to_another_language_is_read_whole(spark, tmp_path):
     # Too short to be sure of, so they are used under either language.
     short, store = [{"id": f"s{n}", "text": f"Hospital {n}"} for n in range(3)], tmp_path / "store"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from conceito.api.thesaurus import Path, Thesaurus
 from conceito.config.resolving import flatten, resolve
-from conceito.errors import UserError
+from conceito.errors import UserError, user_errors_from_executors
 from conceito.pipeline.progress import Progress
 from conceito.pipeline.request import Request
 from conceito.store.places import place
@@ -44,7 +44,8 @@ def build(
     source = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
     ids = [delete_ids] if isinstance(delete_ids, str) else [str(each) for each in delete_ids]
     request = Request(flatten(settings or {}), append, ids, full, allow_shrink)
-    return Thesaurus(pipeline.build(spark, source, place(store, spark), request, Progress()).run, spark)
+    with user_errors_from_executors():
+        return Thesaurus(pipeline.build(spark, source, place(store, spark), request, Progress()).run, spark)
 
 
 def annotate(corpus: DataFrame, settings: Mapping[str, Any] | None = None) -> DataFrame:
