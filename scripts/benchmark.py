@@ -88,14 +88,14 @@ def interfaces(options: argparse.Namespace, work: Path) -> None:
 
 def scale(options: argparse.Namespace, work: Path) -> None:
     news = options.data / "pt" / "news"
-    edited = corpora.edited(news, work / "edited")
     for _ in range(options.rounds):
-        _build_and_refresh("pt/news", news, edited, work / "store")
-    copies = corpora.multiplied(news, work / "copies", 10)
-    _build_and_refresh("ten times", copies, corpora.edited(copies, work / "edited-copies"), work / "store")
+        _build_and_refresh("pt/news", news, work / "round")
+    _build_and_refresh("ten times", corpora.multiplied(news, work / "copies", 10), work / "round")
 
 
-def _build_and_refresh(name: str, corpus: Path, edited: Path, store: Path) -> None:
+def _build_and_refresh(name: str, corpus: Path, work: Path) -> None:
+    store, edited = work / "store", corpora.edited(corpus, work / "edited")
+    tonight = corpora.edited(corpus, work / "tonight", to_append=True)
     built = conceito("build", corpus, "-o", store)
     stored = {
         f"{folder}_gb": sum(file.stat().st_size for file in (store / folder).rglob("*.parquet")) / 1e9
@@ -110,7 +110,10 @@ def _build_and_refresh(name: str, corpus: Path, edited: Path, store: Path) -> No
     kept = sum(before.get(term) == concept for term, concept in _concepts(store).items()) / len(before)
     _print(f"{name}, 1% edited", refresh=refresh, ratio=refresh / built.seconds, kept_their_concept=kept)
     _print(f"{name}, 1% edited, stages", **_manifest(store)["seconds"])
-    shutil.rmtree(store)
+
+    appended = conceito("build", tonight, "-o", store, "--append").seconds
+    _print(f"{name}, another 1% appended", refresh=appended, ratio=appended / built.seconds)
+    shutil.rmtree(work)
 
 
 def _peer(python: object, script: str, corpus: Path, share: float, *more: object) -> dict[str, Any]:

@@ -13,16 +13,18 @@ from pyarrow.json import read_json
 _ROW_GROUP = 2000
 
 
-def edited(corpus: Path, target: Path, share: float = 0.01) -> Path:
-    """The same corpus, with a random share of its documents cut to their first half."""
+def edited(corpus: Path, target: Path, share: float = 0.01, to_append: bool = False) -> Path:
+    """The same corpus, with a random share of its documents cut to their first half; or another share, alone."""
     target.mkdir(parents=True)
-    chance = np.random.default_rng(0)
+    chance = np.random.default_rng(int(to_append))
     for number, file in enumerate([corpus] if corpus.is_file() else sorted(corpus.iterdir())):
         table = pq.read_table(file, columns=["id", "text"]) if file.suffix == ".parquet" else read_json(file)
         texts = table["text"].to_pylist()
-        for row in chance.choice(len(texts), max(1, round(share * len(texts))), replace=False):
+        cut = chance.choice(len(texts), max(1, round(share * len(texts))), replace=False)
+        for row in cut:
             texts[row] = texts[row][: len(texts[row]) // 2]
-        pq.write_table(pa.table({"id": table["id"], "text": texts}), target / f"{number}.parquet", _ROW_GROUP)
+        table = pa.table({"id": table["id"], "text": texts})
+        pq.write_table(table.take(cut) if to_append else table, target / f"{number}.parquet", _ROW_GROUP)
     return target
 
 
