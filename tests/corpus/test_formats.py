@@ -209,7 +209,7 @@ noise = st.binary() | st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=2),
 def test_anything_is_accounted_for(parse, name, content):
     records = parse(name, content)
     assert sum(map(len, batches(records))) == len(records) > 0
-    assert all((record.text is None) != (record.reason is None) for record in records)
+    assert all(record.text is not None or record.reason for record in records)
 
 
 @given(
@@ -220,3 +220,12 @@ def test_conllu_offsets_slice_the_text(parse, forms, comment):
     lines = [f"{number}\t{form}\t_\tX\t_\t_\t0\tdep\t_\t_\n" for number, form in enumerate(forms, 1)]
     (record,) = parse("a.conllu", f"# text = {comment}\n" + "".join(lines))
     assert [record.text[start:end] for start, end, *_ in record.parsed] == forms
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "line"), [("a.jsonl", "", '{"text": "%s"}\n'), ("a.csv", "id,text\n", '1,"%s"\n')]
+)
+def test_a_lost_disk_block_does_not_join_two_records(parse, name, header, line):
+    texts = ["a"] * 4 + ["start" + "\0" * 512 + "end", "padded" + "\0" * 512]
+    records = parse(name, header + "".join(line % text for text in texts))
+    assert [record.broken for record in records] == [False] * 4 + [True, False]

@@ -69,7 +69,7 @@ def test_reading_is_lazy_and_parquet_stays_in_the_jvm(spark, save):
     assert jobs() == before
     assert (plan.count("FileScan"), plan.count("Exchange"), plan.count("MapInArrow")) == (1, 1, 0)
     assert (
-        records.drop("digest", "bytes").schema.simpleString()
+        records.drop("digest", "bytes", "damage").schema.simpleString()
         == from_arrow_schema(RECORDS.schema).simpleString()
     )
 

@@ -1,6 +1,7 @@
 import gzip
 import random
 import shutil
+from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
@@ -8,6 +9,10 @@ import pytest
 import conceito
 from conceito import UserError
 from conceito.pipeline import counted, fingerprints, segments
+from conceito.pipeline.request import Request
+from conceito.store.commits import Store
+from conceito.store.places import place
+from conceito.tables import catalogue
 from conceito.text.blocks import NO_REPEATS, Block
 from conceito.text.streams import from_stream
 from tests.samples import EXAMPLES, articles, rows, save
@@ -74,19 +79,29 @@ def test_a_deleted_text_goes_with_the_last_run_that_held_it(spark, store):
 
     before = conceito.open(store)
     was = concept_of(before)
-    secret = spark.createDataFrame(
-        [{"id": "s", "section": "saúde", "text": "O médico receitou zimbrolina ao paciente."}]
-    )
-    added = conceito.build(secret, store, {"store.keep": 1}, append=True)
+    texts = {"s": "O médico receitou zimbrolina ao paciente.", "t": "A zimbrolina curou a febre."}
+    secret = spark.createDataFrame([{"id": id_, "section": "saúde", "text": t} for id_, t in texts.items()])
+    added = conceito.build(secret, store, {"store.keep": 2}, append=True)
     assert all("zimbrolina" in words for words in stored_words())
     kept = [concept == was[term] for term, concept in concept_of(added).items() if term in was]
     assert sum(kept) >= 0.95 * len(kept)
     assert ("new", "zimbrolina") in {(row["kind"], row["term"]) for row in rows(added, "changes")}
 
-    conceito.build(None, store, delete_ids=["s"], spark=spark)
+    erased = conceito.build(None, store, delete_ids=["s", "t", "mistyped"], spark=spark)
+    assert erased.manifest["warnings"] == ["Ids to delete that name no document: 1."]
+    assert ("gone", "zimbrolina") in {(row["kind"], row["term"]) for row in rows(erased, "changes")}
+
+    Store(place(store)).tidy(keep=1)
     assert not any("zimbrolina" in words for words in stored_words())
+    assert not any("zimbrolina" in str(rows(erased, table.name)) for table in catalogue.RUN)
     assert "zimbrolina" not in (store / "latest" / "report.html").read_text("utf-8")
     assert len(conceito.runs(store)) == len(list((store / "runs").iterdir())) == 1
+
+
+def test_a_rollback_returns_to_a_runs_settings_but_not_to_its_retention():
+    old = SimpleNamespace(name="000001-a", manifest={"given": {"store.keep": 2, "concepts.k": 5}})
+    new = SimpleNamespace(name="000002-a", manifest={"given": {"store.keep": 30, "concepts.k": 9}})
+    assert Request().settings([old, new])[1] == {"store.keep": 30, "concepts.k": 5}
 
 
 def test_a_ledger_is_built_on_only_while_it_is_whole(spark, store, monkeypatch):
@@ -126,6 +141,8 @@ def test_a_new_setting_reuses_annotation_but_a_new_model_does_not(spark, store, 
     corpus = EXAMPLES / "noticias"
     with pytest.raises(UserError, match="labels' settings have changed"):
         conceito.build(None, store, {"corpus.label_column": "id"}, spark=spark)
+    with pytest.raises(UserError, match="text_column has changed"):
+        conceito.build(None, store, {"corpus.text_column": "title"}, spark=spark)
     was = concept_of(conceito.open(store))
     monkeypatch.setattr(fingerprints, "of_annotation", lambda *_, **__: "another model")
     with pytest.raises(UserError, match="whole corpus"):
@@ -154,30 +171,32 @@ def test_losing_documents_takes_a_flag_and_an_unreadable_file_loses_none(spark, 
     assert "cannot be read" in manifest["warnings"][0]
 
 
-def test_files_keep_their_ids_and_an_old_broken_line_blocks_no_deletion(spark, tmp_path):
-    documents, store = articles(each=2), tmp_path / "st [a]: 100%"
-    (note := tmp_path / "in" / "notes" / "a.txt").parent.mkdir(parents=True)
-    note.write_text(documents.pop()["text"])
-    for kept in (documents, documents[1:]):
-        with save(kept, tmp_path / "in" / "b.jsonl").open("a") as file:
-            file.write("{oops")
-        counts = conceito.build(tmp_path / "in", store, spark=spark).manifest["counts"]
-    assert (counts["deleted"], counts["absent"]) == (1, 0)
-    note.write_text(documents[0]["text"])
-    counts = conceito.build(note, store, append=True, spark=spark).manifest["counts"]
-    assert (counts["added"], counts["changed"]) == (0, 1)
+def test_an_appended_file_has_the_id_that_the_whole_corpus_would_give_it(spark, tmp_path):
+    texts, store = [row["text"] for row in articles(each=2)], tmp_path / "st [a]: 100%"
+    for name in ("one/a.txt", "one/b.txt", "two/c.txt"):
+        (file := tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(texts.pop())
+    conceito.build(tmp_path / "in", store, spark=spark)
+    for names in (["one/a.txt", "one/new.txt"], ["two/new.txt"]):
+        for name in names:
+            (tmp_path / "in" / name).write_text(texts.pop())
+        appended = conceito.build([tmp_path / "in" / name for name in names], store, append=True, spark=spark)
+    ids = sorted(appended.table("inventory")["id"].to_pylist())
+    assert ids == ["one/a.txt", "one/b.txt", "one/new.txt", "two/c.txt", "two/new.txt"]
 
 
 def test_curation_is_honoured(spark, store):
     entries = """
-        reject: Sojas, soja
+        reject: Soja
         accept: caderneta de vacinação
         merge: goleiros, telescópio
         separate: joelho, tornozelo
-        rename: dengue -> Doenças
+        rename: dengue -> Febres
         parent: milho -> safra
         synonym: técnico, treinador
         accept: ornitorrinco
+        merge: soja, milho
+        rename: dengue -> Doenças
     """
     (store / "curation.txt").write_bytes(entries.encode("cp1252"))
     curated = conceito.build(None, store, spark=spark)
@@ -192,4 +211,8 @@ def test_curation_is_honoured(spark, store):
     links = {(row["source"], row["target"], row["kind"]) for row in rows(curated, "relations")}
     assert ("milho", "safra", "broader") in links
     assert links & {("técnico", "treinador", "synonym"), ("treinador", "técnico", "synonym")}
-    assert any("Line 9" in warning and "ornitorrinco" in warning for warning in curated.manifest["warnings"])
+    assert curated.manifest["warnings"] == [
+        "Line 6 of the curation file (rename): line 11 names the same concept 'Doenças'.",
+        "Line 9 of the curation file (accept): no term is spelt 'ornitorrinco'.",
+        "Line 10 of the curation file (merge): another line rejects 'soja'.",
+    ]

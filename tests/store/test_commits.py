@@ -21,7 +21,9 @@ def prepare(store):
     name = store.begin(number)
     (store.segment(name) / "part").write(name.encode())
     (store.ledger(name) / "part").write(name.encode())
-    (store.run(name).folder / "manifest.json").write(to_json({"segments": {name: {}}}))
+    (store.run(name).folder / "manifest.json").write(
+        to_json({"segments": {name: {}}, "previous": head and head.run})
+    )
     return Commit(number, name, 10 * number, 1)
 
 

@@ -14,11 +14,14 @@ from tests.samples import articles, rows, save
     "archive", sorted(Path(__file__).parent.glob("format-*.zip")), ids=lambda path: path.stem
 )
 def test_a_released_store_opens_and_refreshes(spark, archive, tmp_path):
-    """Each was built from the first three example articles of each section, with their labels."""
+    """Each was built from the first three example articles of each section, with their labels.
+
+    Only `inventory.damage` may be missing, which a refresh reads as null.
+    """
     shutil.unpack_archive(archive, tmp_path / "store")
     released = conceito.open(tmp_path / "store")
     for table in catalogue.RUN:
-        assert released.table(table.name).column_names == table.schema.names
+        assert set(table.schema.names) - {"damage"} <= set(released.table(table.name).column_names)
     assert released.find("PREGAO").label == "pregão"
     assert released.domain_of("O goleiro defendeu o pênalti.").domain == "futebol"
 

@@ -7,11 +7,11 @@ from conceito.terms.variants import term_ids
 
 
 def test_entries_as_people_type_them():
-    text = '# notes\r\n\r\nAccept : Cartão  Amarelo\r\nmerge técnico, treinador # why\r\nrename: gol -> "Gols, lances"'
+    text = '# notes\r\n\r\nAccept : Cartão  Amarelo\r\nmerge técnico, treinador # why\r\nrename: gol -> "Gols, os #1"'
     assert parse(text, "f") == [
         Decision(3, "accept", ("cartão amarelo",)),
         Decision(4, "merge", ("técnico", "treinador")),
-        Decision(5, "rename", ("gol",), "Gols, lances"),
+        Decision(5, "rename", ("gol",), "Gols, os #1"),
     ]
 
 

@@ -62,6 +62,8 @@ def build(
             show_summary(results, run.manifest, table_reader(run))
             say(f"\nTables: {run.folder}\nReport: {run.folder}/report.html")
         else:
+            for warning in outcome.warnings:
+                say(warning)
             say(f"Nothing has changed, so nothing was published. The current run is {run.folder}")
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from math import sqrt
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from conceito.tables.concepts import CHANGES
 
@@ -20,20 +21,27 @@ _RISE_DEVIATIONS = 3  # of a Poisson count, so that chance is not news
 class Snapshot:
     """The part of a run that changes are told from."""
 
-    terms: dict[int, dict[str, Any]]  # by term_id: term, label, its two frequencies, and concept_id or None
+    terms: dict[int, dict[str, Any]]  # by term_id: term, label, frequency, and concept_id or None
     concepts: dict[int, str]  # labels by concept_id
     tokens: int
 
     @staticmethod
     def of(terms: pa.Table, concept_terms: pa.Table, concepts: pa.Table, tokens: int) -> Snapshot:
         concept_of = _mapping(concept_terms, "term", "concept_id")
-        rows = terms.select(["term_id", "term", "label", "frequency", "document_frequency"]).to_pylist()
+        rows = terms.select(["term_id", "term", "label", "frequency"]).to_pylist()
         placed = {row["term_id"]: row | {"concept_id": concept_of.get(row["term"])} for row in rows}
         return Snapshot(placed, _mapping(concepts, "concept_id", "label"), tokens)
 
 
 def find_changes(before: Snapshot, after: Snapshot) -> pa.Table:
     return CHANGES.of_rows([*_concept_changes(before, after), *_term_changes(before, after)])
+
+
+def quoting(changes: pa.Table, before: Snapshot, term_ids: Iterable[int]) -> pa.ChunkedArray:
+    """Whether each change repeats the words of one of these terms of the last run."""
+    labels = pa.array([before.terms[each]["label"] for each in term_ids], pa.string())
+    of_last_run = pc.is_in(changes["kind"], pa.array(["gone", "merged"]))
+    return pc.and_(of_last_run, pc.is_in(changes["label"], labels))
 
 
 def is_rising(before: int, after: int, growth: float) -> bool:
@@ -53,8 +61,7 @@ def _term_changes(before: Snapshot, after: Snapshot) -> Iterator[dict[str, Any]]
         if then["concept_id"] != now["concept_id"]:
             yield now | {"kind": "moved", "other_concept_id": then["concept_id"]}
     for term_id, then in before.terms.items():
-        # A term of just one document is that document's text, which must not outlive its deletion.
-        if term_id not in after.terms and then["document_frequency"] > 1:
+        if term_id not in after.terms:
             yield then | {"kind": "gone"}
 
 

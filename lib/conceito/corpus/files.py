@@ -27,6 +27,7 @@ FORMATS = {
     **dict.fromkeys([".parquet", ".parq", ".pq"], "parquet"),
 }
 FAILURES = (OSError, EOFError, zlib.error, lzma.LZMAError, pa.ArrowException, UnreadableError)
+_HOLE = "\0" * 256  # a lost disk block, which may have joined two records into one
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
@@ -141,7 +142,7 @@ def _documents(rows: Iterable[Fields | Record], settings: CorpusSettings) -> Ite
                 chosen, known = columns.choose(row.values, settings), set(row.values)
             yield _document(row, chosen, settings.encoding)
         except (columns.ColumnError, UnreadableError) as error:
-            yield broken(row.line, str(error))
+            yield broken(row.line, str(error), str(row.values))
 
 
 def _document(row: Fields, chosen: columns.Columns, encoding: str | None) -> Record:
@@ -153,6 +154,8 @@ def _document(row: Fields, chosen: columns.Columns, encoding: str | None) -> Rec
         return [text for item in items if (text := _as_text(item, encoding))]
 
     paragraphs = [text for column in chosen.text for text in strings(column)]
+    if any(_HOLE in text.rstrip("\0") for text in paragraphs):
+        raise UnreadableError("the record has a stretch of zero bytes, where its file was damaged")
     name = row.values.get(chosen.id) if chosen.id else None
     if isinstance(name, dict) and len(name) == 1:  # MongoDB's {"$oid": ...}
         (name,) = name.values()

@@ -46,7 +46,10 @@ def project(
 
 
 def finish(records: DataFrame, settings: CorpusSettings) -> DataFrame:
-    """Set aside empty and oversized texts, derive the ids that are missing, tidy the labels and add `bytes`."""
+    """Set aside empty and oversized texts, derive the ids that are missing and tidy the labels.
+
+    Adds `bytes`, and for a broken record with no id a hash of it, `damage`.
+    """
     text = F.col("text")
     judged = records.withColumn(
         "reason",
@@ -57,6 +60,7 @@ def finish(records: DataFrame, settings: CorpusSettings) -> DataFrame:
     usable = F.col("reason").isNull()
     given_id = _trim(F.col("id"))
     derived_id = F.lpad(F.lower(F.hex(F.xxhash64(text))), 16, "0")
+    damage = F.xxhash64(text, "reason")
     labels = _tidy(F.col("labels"), settings.label_separators) if settings.label_column else F.lit(None)
     return judged.select(
         F.when(given_id != "", given_id).when(usable, derived_id).alias("id"),
@@ -68,6 +72,7 @@ def finish(records: DataFrame, settings: CorpusSettings) -> DataFrame:
         "reason",
         "broken",
         F.when(usable, F.octet_length(text)).alias("bytes"),
+        F.when(F.col("broken") & (F.coalesce(given_id, F.lit("")) == ""), damage).alias("damage"),
     )
 
 

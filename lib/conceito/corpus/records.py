@@ -36,8 +36,9 @@ class UnreadableError(Exception):
     """A file cannot be read any further. The message is the reason given in `rejected`."""
 
 
-def broken(line: int | None, reason: str) -> Record:
-    return Record(line=line, reason=reason, broken=True)
+def broken(line: int | None, reason: str, remains: str | None = None) -> Record:
+    """What `remains` of the record is only hashed, so that a refresh can tell old damage from new."""
+    return Record(text=remains, line=line, reason=reason, broken=True)
 
 
 def batches(records: Iterable[Record]) -> Iterator[pa.Table]:

@@ -34,6 +34,7 @@ from conceito.terms.contrast import reference_frequencies
 from conceito.text import packs
 
 _LABELLING = ("label_column", "label_separators")
+_READING = ("text_column", "id_column", "document_per", "encoding")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Briefing:
         self.spark, self.store, self.head, self.request, self.caches = spark, store, head, request, caches
         self.previous = store.run(head.run) if head else None
         self.before = self.previous.manifest if self.previous else {"fingerprints": {}, "language": None}
-        self.settings, self.given = request.settings(self.previous)
+        self.settings, self.given = request.settings(store.runs() if head else [])
         self.appending = request.append and head is not None
         self.annotator = cache(partial(fingerprints.of_annotation, spark, settings=self.settings))
 
@@ -102,6 +103,10 @@ class Briefing:
     def _records(self, source: Source | None) -> DataFrame:
         if source is None:
             self.store.require_head()
+            if changed := self._changed(_READING):
+                raise UserError(
+                    f"corpus.{changed[0]} has changed, so the corpus must be read again. Name it."
+                )
             records = finish(distribute(self.spark, RECORDS.schema.empty_table()), self.settings.corpus)
         else:
             records = read_records(self.spark, source, self.settings.corpus, skip=[self.store.root.path])
@@ -118,14 +123,16 @@ class Briefing:
         """Whether the stored annotation is not what annotating would give now."""
         return self.annotator(language) != self.before["fingerprints"]["annotation"]
 
+    def _changed(self, names: tuple[str, ...]) -> list[str]:
+        """Those of these corpus settings that differ from the last run's."""
+        return [n for n in names if getattr(self.settings.corpus, n) != self.before["settings"]["corpus"][n]]
+
     def _plan(self, intake: Intake) -> Plan:
         if not self.previous:
             return first_plan(intake)
         stale = self._stale(intake.language)
         plan = refresh_plan(intake, self.previous, self.request, stale or self.request.full, self.caches)
-        relabelled = any(
-            getattr(self.settings.corpus, n) != self.before["settings"]["corpus"][n] for n in _LABELLING
-        )
+        relabelled = self._changed(_LABELLING)
         if (stale or relabelled) and plan.counts["absent"]:
             cause = "The annotator, its model or the language has" if stale else "The labels' settings have"
             raise UserError(

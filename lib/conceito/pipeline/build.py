@@ -23,7 +23,8 @@ from conceito.spark.caches import Caches
 from conceito.spark.parcels import buckets_for
 from conceito.store.commits import Commit, Store
 from conceito.store.places import Place
-from conceito.store.runs import MANIFEST, REPORT, Run, to_json
+from conceito.store.runs import FLEETING, MANIFEST, REPORT, Run, to_json
+from conceito.tables.concepts import CHANGES
 from conceito.tables.corpus import INVENTORY, REJECTED
 
 
@@ -31,6 +32,7 @@ from conceito.tables.corpus import INVENTORY, REJECTED
 class Outcome:
     run: Run
     published: bool  # False if nothing had changed, and `run` is the one there was
+    warnings: list[str]  # about the input, which hold even then
 
 
 def build(
@@ -46,12 +48,10 @@ def build(
     with _yielding_to_a_winner(store, number), Caches() as caches, threadpool_limits(1):
         with progress.stage("read", "Reading the corpus"):
             brief = Briefing(spark, store, head, request, caches).decide(source)
-        if brief.previous and brief.needless:
-            outcome = Outcome(brief.previous, published=False)
-        else:
-            outcome = Outcome(_publish(store, number, brief, caches, progress), published=True)
+        unchanged = brief.previous if brief.needless else None
+        run = unchanged or _publish(store, number, brief, caches, progress)
     store.tidy(brief.inputs.settings.store.keep)
-    return outcome
+    return Outcome(run, not unchanged, brief.plan.warnings)
 
 
 def _publish(store: Store, number: int, brief: Brief, caches: Caches, progress: Progress) -> Run:
@@ -91,6 +91,9 @@ def _write(store: Store, run: Run, brief: Brief, caches: Caches, progress: Progr
     manifest = describe_run(run, brief, annotated, ledger, derived, rejections.result(), progress.seconds)
     with progress.stage("report", "Writing the report"):
         (run.folder / REPORT).write(render(manifest, table_reader(run)).encode())
+    # Only now, so that the report does not hold them.
+    if len(derived.fleeting_changes):
+        run.write_table(CHANGES.name, derived.fleeting_changes, FLEETING)
     (run.folder / MANIFEST).write(to_json(manifest))
     return derived
 

@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from conceito.concepts.changes import Snapshot, find_changes
+from conceito.concepts.changes import Snapshot, find_changes, quoting
 from conceito.concepts.documents import MENTIONED, document_concepts, mentioned_terms
 from conceito.config.settings import Settings
 from conceito.contexts.counting import context_tally, sum_contexts
@@ -57,6 +58,7 @@ class Derived:
     warnings: list[str]
     next_concept_id: int
     next_theme_id: int
+    fleeting_changes: pa.Table  # in words that may have left the corpus, so they go when the last run does
 
 
 def derive(
@@ -85,6 +87,9 @@ def derive(
         # Spark has these to do while the driver works on the vectors.
         evidence = out.later(lambda: collect_evidence(unpack(packets, "patterns")))
         draws = out.later(lambda: collect(unpack(packets, "examples")))
+        before = inputs.earlier.snapshot
+        dropped = set(before.terms) - set(terms["term_id"].to_pylist())
+        vanished = out.later(lambda: selection.no_longer_candidates(weighed, dropped))
         out.write_frame(TERMS, lambda: selection.mark(weighed, selected))
         vectors = vectors_of(contexts, terms, settings.concepts)
 
@@ -123,12 +128,21 @@ def derive(
         for name, table in learnt.tables.items():
             out.write(name, table)
         concepts = grouped.concepts(concept_domains(learnt, terms, grouped.group))
-        _write_concepts(concepts, grouped, terms, inputs.earlier.snapshot, annotated.counted_tokens, out)
+        _write_concepts(concepts, grouped, out)
+        after = Snapshot.of(terms, grouped.description.concept_terms, concepts, annotated.counted_tokens)
+        changes = find_changes(before if before.terms else after, after)
+        fleeting = quoting(changes, before, vanished.result())
+        out.write(concept_tables.CHANGES, changes.filter(pc.invert(fleeting)))
 
     counts = {"concepts": len(concepts), "themes": len(grouped.theme_ids), "relations": len(relations)}
-    warnings = [*curation.unmatched, *learnt.warnings]
+    warnings = [*curation.warnings(terms, grouped.group), *learnt.warnings]
     return Derived(
-        selected.counts | counts, learnt.summary, warnings, grouped.next_concept_id, grouped.next_theme_id
+        selected.counts | counts,
+        learnt.summary,
+        warnings,
+        grouped.next_concept_id,
+        grouped.next_theme_id,
+        changes.filter(fleeting),
     )
 
 
@@ -159,14 +173,10 @@ def _describe_documents(mentioned: DataFrame, terms: pa.Table, grouped: Grouped)
     return map_batches(mentioned, describe_batch, concept_tables.DOCUMENT_CONCEPTS.schema)
 
 
-def _write_concepts(
-    concepts: pa.Table, grouped: Grouped, terms: pa.Table, before: Snapshot, tokens: int, out: RunWriter
-) -> None:
+def _write_concepts(concepts: pa.Table, grouped: Grouped, out: RunWriter) -> None:
     description = grouped.description
-    after = Snapshot.of(terms, description.concept_terms, concepts, tokens)
     out.write(concept_tables.CONCEPTS, concepts)
     out.write(concept_tables.CONCEPT_TERMS, description.concept_terms)
     out.write(concept_tables.UNPLACED, description.unplaced)
     out.write(concept_tables.K_SWEEP, description.k_sweep)
     out.write(concept_tables.THEMES, grouped.themes())
-    out.write(concept_tables.CHANGES, find_changes(before if before.terms else after, after))

@@ -37,9 +37,7 @@ class Earlier:
         if run is None or head is None:
             return Earlier(Snapshot({}, {}, 0), {}, 1, 1)
         concepts = run.table(CONCEPTS.name)
-        terms = run.table(
-            TERMS.name, ["term_id", "term", "label", "frequency", "document_frequency"], where="selected"
-        )
+        terms = run.table(TERMS.name, ["term_id", "term", "label", "frequency"], where="selected")
         tokens = run.manifest["counts"]["counted_tokens"]
         themes = dict(zip(concepts["concept_id"].to_pylist(), concepts["theme_id"].to_pylist(), strict=True))
         snapshot = Snapshot.of(terms, run.table(CONCEPT_TERMS.name), concepts, tokens)

@@ -27,7 +27,6 @@ def describe_run(
         "tokens": annotated.tokens,
         "counted_tokens": annotated.counted_tokens,
     }
-    unread = f"{plan.unread:,} documents were kept as they were, because their files cannot be read."
     return {
         "version": __version__,
         "run": run.name,
@@ -38,7 +37,7 @@ def describe_run(
         "spark": intake.records.sparkSession.version,
         "counts": intake.counts | plan.counts | sizes | derived.counts,
         "rejections": rejections,
-        "warnings": ([unread] if plan.unread else []) + derived.warnings,
+        "warnings": plan.warnings + derived.warnings,
         "seconds": seconds,
         "domains": derived.domains,
         "given": brief.given,

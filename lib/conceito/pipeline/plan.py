@@ -9,12 +9,13 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from conceito.errors import UserError
+from conceito.pipeline.excuses import with_damage, with_excuses
 from conceito.pipeline.intake import Intake
 from conceito.pipeline.request import Request
 from conceito.spark.caches import Caches
 from conceito.spark.frames import distribute, read_parquet
 from conceito.store.runs import Run
-from conceito.tables.corpus import INVENTORY, REJECTED
+from conceito.tables.corpus import INVENTORY
 from conceito.tables.declare import Table
 
 _STATUSES = ("added", "changed", "deleted", "unchanged", "absent")
@@ -31,8 +32,8 @@ class Plan:
     to_annotate: DataFrame  # RECORDS
     annotated: int
     live: dict[str, int]  # the documents that stay in each segment
-    unread: int  # absent documents that the input should have shown
     tokens: int  # a guess at the whole corpus's, to size the work by
+    warnings: list[str]
 
     @property
     def documents(self) -> int:
@@ -66,27 +67,34 @@ def without_listed(records: DataFrame, ids: Sequence[str]) -> DataFrame:
 
 
 def with_stored_ids(records: DataFrame, previous: Run) -> DataFrame:
-    """A file's id is its path below the corpus's folder. Appended by another path, it is still that document."""
+    """A file's id is its path below the corpus's folder, even if it is appended by another path."""
     named_by_path = "endswith(source, '/' || id)"
-    files = stored(records.sparkSession, previous, INVENTORY).where(named_by_path).groupBy("source")
-    known = records.join(files.agg(F.min("id").alias("stored_id")), "source", "left")
-    stored_id = F.expr(f"CASE WHEN {named_by_path} THEN stored_id END")
-    return known.withColumn("id", F.coalesce(stored_id, "id")).drop("stored_id")
+    files = stored(records.sparkSession, previous, INVENTORY).where(named_by_path)
+    folders = files.agg(F.expr("collect_set(left(source, length(source) - length(id))) AS folders"))
+    known = records.join(files.groupBy("source").agg(F.min("id").alias("stored_id")), "source", "left")
+    nearest = "array_max(filter(folders, folder -> startswith(source, folder)))"
+    path = F.expr(
+        f"CASE WHEN {named_by_path} THEN coalesce(stored_id, substr(source, length({nearest}) + 1)) END"
+    )
+    return (
+        known.crossJoin(F.broadcast(folders)).withColumn("id", F.coalesce(path, "id")).select(records.columns)
+    )
 
 
 def first_plan(intake: Intake) -> Plan:
-    statuses = intake.usable.selectExpr(
-        "id", "digest", "source", "string(NULL) AS segment", "'added' AS status"
+    statuses = _shown(intake).selectExpr(
+        "id", "digest", "source", "damage", "string(NULL) AS segment", "'added' AS status"
     )
     counts = dict.fromkeys(_STATUSES, 0) | {"added": intake.used}
-    return Plan(statuses, counts, intake.usable, intake.used, {}, 0, intake.text_bytes // BYTES_PER_TOKEN)
+    return Plan(statuses, counts, intake.usable, intake.used, {}, intake.text_bytes // BYTES_PER_TOKEN, [])
 
 
 def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, caches: Caches) -> Plan:
     """With `redo`, a document that the input shows is annotated again even if it has not changed."""
     spark = intake.records.sparkSession
-    given = intake.usable.selectExpr("id", "digest AS new_digest", "source AS new_source")
-    inventory = _with_excuses(stored(spark, previous, INVENTORY), intake, previous, request)
+    given = _shown(intake).selectExpr("id", *(f"{n} AS new_{n}" for n in ("digest", "source", "damage")))
+    listed = _listed(intake.records, request.delete_ids) if request.delete_ids else None
+    inventory = with_excuses(stored(spark, previous, INVENTORY), intake, request.append, listed)
     compared = inventory.join(given, "id", "full").coalesce(intake.partitions)
     status = """CASE
         WHEN digest IS NULL THEN 'added'
@@ -100,6 +108,7 @@ def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, ca
             "id",
             "coalesce(new_digest, digest) AS digest",
             "coalesce(new_source, source) AS source",
+            "if(new_digest IS NULL, damage, new_damage) AS damage",
             f"CASE WHEN {reusable} THEN segment END AS segment",
             "status",
         )
@@ -113,49 +122,31 @@ def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, ca
     _refuse_shrinking(counts["deleted"], previous, request)
     pending = statuses.where("status != 'deleted' AND segment IS NULL").select("id")
     annotated = counts["added"] + counts["changed"] + redo * counts["unchanged"]
-    unread = 0 if request.append else counts["absent"]
+    warnings = []
+    if counts["absent"] and not request.append:
+        warnings.append(f"Documents that cannot be read, and were kept as they were: {counts['absent']:,}.")
+    if listed and (unknown := _unknown_ids(listed, statuses, intake)):
+        warnings.append(f"Ids to delete that name no document: {unknown:,}.")
     held = previous.manifest["counts"]
     tokens = held["tokens"] * counts["absent"] // held["documents"] + intake.text_bytes // BYTES_PER_TOKEN
     to_annotate = intake.usable.join(pending, "id", "left_semi")
-    return Plan(statuses, counts, to_annotate, annotated, dict(live), unread, tokens)
+    return Plan(statuses, counts, to_annotate, annotated, dict(live), tokens, warnings)
 
 
 def stored(spark: SparkSession, run: Run, table: Table) -> DataFrame:
     return read_parquet(spark, table.schema, (run.folder / table.name).uri)
 
 
-def _with_excuses(inventory: DataFrame, intake: Intake, previous: Run, request: Request) -> DataFrame:
-    """Adds whether a document is `excused`, so that it stays even if the input does not show it."""
-    if request.append:
-        inventory = inventory.withColumn("cut_short", F.lit(True))
-    elif intake.broken:
-        inventory = inventory.join(_cut_short(intake.records, previous), "source", "left")
-    else:
-        return inventory.withColumn("excused", F.lit(False))
-    unwanted = intake.records.where("reason IS NOT NULL AND NOT broken").select("id")
-    if request.delete_ids:
-        unwanted = unwanted.union(_listed(unwanted, request.delete_ids))
-    told = inventory.join(unwanted.distinct().withColumn("unwanted", F.lit(True)), "id", "left")
-    return told.withColumn("excused", F.expr("cut_short AND unwanted IS NULL"))
+def _shown(intake: Intake) -> DataFrame:
+    return with_damage(intake.usable.select("id", "digest", "source"), intake, "damage")
 
 
 def _listed(like: DataFrame, ids: Sequence[str]) -> DataFrame:
     return distribute(like.sparkSession, pa.table({"id": pa.array(sorted(set(ids)), pa.string())}))
 
 
-def _cut_short(records: DataFrame, previous: Run) -> DataFrame:
-    """The files that could not be read to their end. What they no longer show may still be in them."""
-    last = F.expr(
-        "max(struct(line IS NULL AS rest, line, broken AND id IS NULL AS cut_short, reason)) AS last"
-    )
-    ends = records.groupBy("source").agg(last).select("source", "last.*").where("cut_short")
-    if not previous.manifest["counts"]["absent"]:
-        # A last line that was already broken while no document was missing hides none now.
-        known = stored(records.sparkSession, previous, REJECTED).selectExpr(
-            "source", "reason", "false AS rest"
-        )
-        ends = ends.join(known, ["source", "reason", "rest"], "left_anti")
-    return ends.select("source", "cut_short")
+def _unknown_ids(listed: DataFrame, statuses: DataFrame, intake: Intake) -> int:
+    return listed.join(statuses.select("id").union(intake.records.select("id")), "id", "left_anti").count()
 
 
 def _refuse_shrinking(deleted: int, previous: Run, request: Request) -> None:

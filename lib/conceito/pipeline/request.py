@@ -21,16 +21,24 @@ class Request:
     full: bool = False
     allow_shrink: bool = False
 
-    def settings(self, previous: Run | None) -> tuple[Settings, Given]:
-        """A store keeps what it was given until it is given again. Defaults are not kept, so they can improve."""
-        merged = (previous.manifest["given"] if previous else {}) | anchored(self.given)
+    def settings(self, runs: Sequence[Run]) -> tuple[Settings, Given]:
+        """A store keeps what it was given until it is given again. Defaults are not kept, so they can improve.
+
+        `runs` has the current one first.
+        """
+        kept: Given = {}
+        if runs:
+            # A rollback returns to a run's settings, but must not prune by them.
+            newest = max(runs, key=lambda run: run.name)
+            kept = runs[0].manifest["given"] | {"store.keep": newest.manifest["given"].get("store.keep")}
+        merged = kept | anchored(self.given)
         settings = resolve(merged)
         checked = flatten(asdict(settings))
         return settings, {key: checked[key] for key, value in merged.items() if value is not None}
 
     def settings_before_spark(self, store: str) -> Settings:
         """As far as they can be known without it, which also finds mistakes at once."""
-        return self.settings(None if is_remote(store) else next(iter(Store(place(store)).runs()), None))[0]
+        return self.settings([] if is_remote(store) else Store(place(store)).runs())[0]
 
 
 def stored_settings(store: str) -> Settings:
@@ -51,7 +59,7 @@ def reading_settings(given: Given) -> Settings:
 
 
 def read_ids(path: str) -> list[str]:
-    """One id on each line. A header or a line that names no document does no harm."""
+    """One id on each line. A header, or another line that names no document, only earns a warning."""
     from conceito.text.decoding import decode
 
     try:

@@ -111,7 +111,11 @@ class Store:
         for commit in reversed(commits):
             if commit.run not in kept:
                 self._commit_file(commit.number).delete()
-        segments = {segment for name in kept for segment in self.run(name).manifest["segments"]}
+        segments = set()
+        for run in map(self.run, kept):
+            segments.update(run.manifest["segments"])
+            if run.manifest["previous"] not in kept:
+                run.forget_previous()
         # A ledger only saves the next build time, so the current run's is enough.
         for folder, needed in (("runs", kept), ("segments", segments), ("ledgers", kept[:1])):
             for name in (self.root / folder).children():

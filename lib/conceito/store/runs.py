@@ -10,10 +10,12 @@ import pyarrow.parquet as pq
 
 from conceito.errors import UserError
 from conceito.store.places import Place
+from conceito.tables.concepts import CHANGES
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 REPORT = "report.html"
+FLEETING = "until-the-previous-run-is-pruned"  # the name of a part of a table
 
 
 class Run:
@@ -52,10 +54,14 @@ class Run:
             yield file.read_row_groups([], columns)
             yield from (pa.Table.from_batches([batch]) for batch in file.iter_batches(columns=columns))
 
-    def write_table(self, name: str, table: pa.Table) -> None:
+    def write_table(self, name: str, table: pa.Table, part: str = "part-00000") -> None:
         sink = pa.BufferOutputStream()
         pq.write_table(table, sink, store_schema=False)
-        (self.folder / name / "part-00000.parquet").write(sink.getvalue().to_pybytes())
+        (self.folder / name / f"{part}.parquet").write(sink.getvalue().to_pybytes())
+
+    def forget_previous(self) -> None:
+        """Remove the changes that quote documents which only the previous run held."""
+        (self.folder / CHANGES.name / f"{FLEETING}.parquet").delete()
 
 
 def to_json(record: dict[str, Any]) -> bytes:

@@ -43,5 +43,6 @@ INVENTORY = Table(
     id=(TEXT, "The document's id."),
     digest=(LONG, "A hash of its content, which tells the next refresh whether it changed."),
     source=(TEXT, "The file it came from."),
+    damage=(LONG, "A hash of that file's broken records when it last showed the document; null if none."),
     segment=(TEXT, "The segment that holds its annotation."),
 )

@@ -32,7 +32,7 @@ class Decision:
 def parse(text: str, path: str) -> list[Decision]:
     decisions = []
     for number, line in enumerate(unicodedata.normalize("NFC", text).replace("’", "'").splitlines(), 1):
-        if not (entry := re.sub(r"(^|\s)#.*", "", line).strip()):
+        if not (entry := re.sub(r"(^\s*#|\s#(?!\d)).*", "", line).strip()):
             continue
         action, rest = re.split(r"\s*:|\s|$", entry, maxsplit=1)
         separator, fewest, most = _ACTIONS.get(action.lower(), ("$", 1, 0))

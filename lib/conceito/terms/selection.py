@@ -90,6 +90,12 @@ def spelt_like(weighed: DataFrame, ids: Collection[int], spellings: Collection[s
     return collect(weighed.where(alike).select("term_id", "forms", "frequency"))
 
 
+def no_longer_candidates(weighed: DataFrame, ids: set[int]) -> set[int]:
+    if not ids:
+        return ids
+    return ids - set(collect(weighed.where(among("term_id", ids)).select("term_id"))["term_id"].to_pylist())
+
+
 def among(column: str, ids: Collection[int]) -> Column:
     # One parsed expression, since `isin` calls the JVM for each value. No term has the id -1.
     return F.expr(f"coalesce({column} IN ({', '.join(f'{each}L' for each in (-1, *ids))}), false)")

@@ -24,7 +24,7 @@ _QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"})
 
 class Row(NamedTuple):
     line: int
-    cells: list[str]  # without the empty ones at the end
+    cells: list[str]  # without the empty ones at the end; with a fault, the line as it is
     width: int = 0  # with them
     fault: str | None = None
     too_long: bool = False
@@ -110,7 +110,7 @@ def _next_row(ahead: _Lookahead, first: str, number: int, delimiter: str, width:
         if len(cells) <= width:
             return Row(number, cells, given), length
         fault = "the row has more cells than the header; quote text that holds the delimiter"
-    return Row(number, [], fault=fault), 1
+    return Row(number, [first.rstrip()], fault=fault), 1
 
 
 def _readings(ahead: _Lookahead, first: str, delimiter: str) -> Iterator[tuple[list[str], int]]:

@@ -11,6 +11,7 @@ from conceito.corpus.records import TOO_LARGE, Fields, Record, broken
 
 _DECODER = json.JSONDecoder(strict=False)
 _NEXT_VALUE = re.compile(r"[^\s,\ufeff]")
+_REMAINS = 1000  # characters
 _LONGEST_TOKEN = 12  # an escaped surrogate pair
 
 
@@ -29,8 +30,8 @@ def objects(pieces: Iterable[str], settings: CorpusSettings) -> Iterator[Fields 
         elif isinstance(value, str):
             yield Record(text=value, line=line)
         else:
-            yield value or broken(line, "the record is not a JSON object")
-            _skip_record(window, in_array)
+            remains = _skip_record(window, in_array)
+            yield (value or broken(line, "the record is not a JSON object"))._replace(text=remains)
     if in_array:
         yield broken(None, "the file ends in the middle of a JSON array")
 
@@ -91,14 +92,19 @@ def _decode(window: _Window, longest: int) -> Any:
             return value
 
 
-def _skip_record(window: _Window, in_array: bool) -> None:
-    """Move to the next line that is indented no more than this record, or to the array's next object."""
+def _skip_record(window: _Window, in_array: bool) -> str:
+    """Move to the next line that is indented no more than this record, or to the array's next object.
+
+    Returns the start of what it passed over.
+    """
     indent = min(window.column, 40)
     boundary = rf"\n[ \t]{{0,{indent}}}[^\s}}]"
     if in_array:
         boundary += r"|(?<=\}), ?\{|\]\s*\Z" if window.column else ""
+    start = re.split(boundary, window.text[window.at : window.at + _REMAINS], maxsplit=1)[0]
     window.move(window.at + 1)
     window.skip_to(re.compile(boundary), overlap=indent + 3)
+    return start.rstrip()
 
 
 def _unwrapped(value: dict[str, Any], settings: CorpusSettings) -> list[dict[str, Any]]:

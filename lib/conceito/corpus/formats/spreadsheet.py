@@ -28,9 +28,11 @@ def rows(pieces: Iterable[str], settings: CorpusSettings) -> Iterator[Fields | R
         if row.too_long:
             yield Record(line=line, reason=TOO_LARGE)
         elif row.fault:
-            yield broken(line, row.fault)
+            yield broken(line, row.fault, str(row.cells))
         elif row.width <= first_text:
-            yield broken(line, "the row ends before its text; quote text that holds line breaks")
+            yield broken(
+                line, "the row ends before its text; quote text that holds line breaks", str(row.cells)
+            )
         elif row.cells != header.cells:  # files that were joined end to end repeat it
             yield Fields(line, dict(zip(names, chain(row.cells, repeat(None)), strict=False)))
 
