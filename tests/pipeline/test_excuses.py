@@ -38,12 +38,23 @@ def without_first_line(data):
     [
         ("log", "log.jsonl", without_first_line, 1, 0),
         ("notes", None, None, 5, 0),
+        ("clean", "clean.jsonl", lambda _: b"[]", 5, 0),
+        ("clean", "clean.jsonl", lambda _: b"", 0, 5),
         ("log", "log.jsonl", lambda data: data[:100], 0, 5),
         ("clean", "clean.jsonl", lambda data: data[:100] + b"\n" + without_first_line(data), 0, 1),
         ("clean", "clean.jsonl.gz", lambda data: gzip.compress(data)[:100], 0, 5),
         ("clean", "clean.jsonl", lambda data: data.replace(b'"text": "', b'"text": "Ou ', 1) + data, 0, 1),
     ],
-    ids=["old damage", "old PDF", "cut again", "one line", "compressed", "two texts"],
+    ids=[
+        "old damage",
+        "old PDF",
+        "no records",
+        "no bytes",
+        "cut again",
+        "one line",
+        "compressed",
+        "two texts",
+    ],
 )
 def test_only_new_damage_excuses_a_document(spark, built, tmp_path, name, saved_as, change, deleted, absent):
     moved = shutil.copytree(built / "in", tmp_path / "moved")

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from conceito.config.corpus import CorpusSettings
 from conceito.corpus import columns
 from conceito.corpus.formats import conllu, json_objects, plain, spreadsheet
-from conceito.corpus.records import Fields, Record, UnreadableError, broken
+from conceito.corpus.records import NO_BYTES, Fields, Record, UnreadableError, broken
 from conceito.text.decoding import decode, decode_stream, is_text
 
 PARAGRAPH_BREAK = "\n\n"
@@ -62,7 +62,7 @@ def read_file(file: CorpusFile, open_source: Opener, settings: CorpusSettings) -
             for record in _documents(parse(file, stream, settings), settings):
                 yield record._replace(source=file.source, labels=record.labels or labels)
         if record is None:
-            yield Record(source=file.source, reason="the file holds no records")
+            yield Record(source=file.source, reason="the file holds no records" if file.size else NO_BYTES)
     except (*FAILURES, columns.ColumnError) as error:
         yield broken(None, _explain(error, started=record is not None))._replace(source=file.source)
 

@@ -11,7 +11,7 @@ from pyspark.sql.types import ArrayType, DoubleType, FloatType, MapType, StructT
 from conceito.config.corpus import CorpusSettings
 from conceito.corpus import columns
 from conceito.corpus.files import PARAGRAPH_BREAK
-from conceito.corpus.records import TOO_LARGE
+from conceito.corpus.records import NO_BYTES, TOO_LARGE
 from conceito.spark import nlp_columns
 from conceito.tables.corpus import PARSED_TOKEN
 
@@ -48,7 +48,7 @@ def project(
 def finish(records: DataFrame, settings: CorpusSettings) -> DataFrame:
     """Set aside empty and oversized texts, derive the ids that are missing and tidy the labels.
 
-    Adds `bytes`, and for a broken record with no id a hash of it, `damage`.
+    Adds `bytes`, and `damage`: a hash of a record that may hide documents whose ids it cannot tell.
     """
     text = F.col("text")
     judged = records.withColumn(
@@ -60,7 +60,8 @@ def finish(records: DataFrame, settings: CorpusSettings) -> DataFrame:
     usable = F.col("reason").isNull()
     given_id = _trim(F.col("id"))
     derived_id = F.lpad(F.lower(F.hex(F.xxhash64(text))), 16, "0")
-    damage = F.xxhash64(text, "reason")
+    # An empty file is no fault in a first build, but it is also what a failed export leaves.
+    hides = (F.col("broken") & (F.coalesce(given_id, F.lit("")) == "")) | (F.col("reason") == NO_BYTES)
     labels = _tidy(F.col("labels"), settings.label_separators) if settings.label_column else F.lit(None)
     return judged.select(
         F.when(given_id != "", given_id).when(usable, derived_id).alias("id"),
@@ -72,7 +73,7 @@ def finish(records: DataFrame, settings: CorpusSettings) -> DataFrame:
         "reason",
         "broken",
         F.when(usable, F.octet_length(text)).alias("bytes"),
-        F.when(F.col("broken") & (F.coalesce(given_id, F.lit("")) == ""), damage).alias("damage"),
+        F.when(hides, F.xxhash64(text, "reason")).alias("damage"),
     )
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 from conceito.tables.corpus import RECORDS
 
 TOO_LARGE = "the document is over the size limit (corpus.max_document_mb)"
+NO_BYTES = "the file is empty"
 _BATCH_CHARACTERS = 8_000_000
 _BATCH_ROWS = 20_000
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -11,11 +11,11 @@ from conceito.pipeline.intake import Intake
 
 
 def with_damage(documents: DataFrame, intake: Intake, name: str) -> DataFrame:
-    """Adds one hash of the nameless broken records in each document's `source`, or null if there are none.
+    """Adds one hash of all the damage in each document's `source`, or null if there is none.
 
     Files of one name count as one, since a file may have been moved or compressed.
     """
-    if not intake.broken:
+    if not intake.damaged:
         return documents.withColumn(name, F.lit(None).cast("long"))
     damaged = intake.records.where("damage IS NOT NULL").groupBy(_stem().alias("stem"))
     told = documents.withColumn("stem", _stem()).join(
@@ -26,7 +26,7 @@ def with_damage(documents: DataFrame, intake: Intake, name: str) -> DataFrame:
 
 def with_excuses(inventory: DataFrame, intake: Intake, append: bool, listed: DataFrame | None) -> DataFrame:
     """Adds whether a document is `excused`, so that it stays even if the input does not show it."""
-    if not (append or intake.broken):
+    if not (append or intake.damaged):
         return inventory.withColumn("excused", F.lit(False))
     maybe_hidden = inventory.withColumn("hidden", F.lit(True)) if append else _with_hidden(inventory, intake)
     set_aside = intake.records.where("reason IS NOT NULL AND id IS NOT NULL").select("id", "broken")

@@ -33,6 +33,7 @@ class Intake:
     read: int
     used: int
     broken: int
+    damaged: bool  # whether any record is broken, or has `damage`
     text_bytes: int
     rejected_digest: int
     partitions: int
@@ -89,6 +90,7 @@ def take_in(records: DataFrame, language: str, max_broken_share: float) -> Intak
         .groupBy("guess.language", "guess.sure", "broken", F.col("reason").isNull().alias("usable"))
         .agg(
             F.count("*").alias("records"),
+            F.count("damage").alias("damaged"),
             F.sum(F.coalesce("bytes", F.lit(0))).alias("bytes"),
             F.expr("bit_xor(xxhash64(source, line, id, reason)) AS digest"),
             F.max("partition").alias("last_partition"),
@@ -115,6 +117,7 @@ def take_in(records: DataFrame, language: str, max_broken_share: float) -> Intak
         read,
         sum(group.records for group in used),
         broken,
+        any(group.broken or group.damaged for group in groups),
         sum(group.bytes for group in used),
         rejected_digest,
         max((group.last_partition for group in groups), default=0) + 1,
