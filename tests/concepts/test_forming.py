@@ -92,7 +92,7 @@ def test_curation_is_obeyed(settings, start):
     terms, vectors = planted(TRUTH)
     vectors.close[[40, 50]] = 0
     asked = Constraints(
-        together=[[0, 10], [10, 40]], apart=[(20, 21), (20, 22), (21, 22)], names={50: "Mine"}
+        together=[[0, 10], [10, 40]], apart=[(20, 21), (20, 22), (21, 22)], names=[(50, "Mine")]
     )
     grouping = form_concepts(terms, vectors, settings, start, asked)
     group = grouping.group

@@ -209,7 +209,7 @@ noise = st.binary() | st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=2),
 def test_anything_is_accounted_for(parse, name, content):
     records = parse(name, content)
     assert sum(map(len, batches(records))) == len(records) > 0
-    assert all(record.text is not None or record.reason for record in records)
+    assert all((record.text is None) != (record.reason is None) for record in records)
 
 
 @given(

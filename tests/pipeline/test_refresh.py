@@ -81,13 +81,14 @@ def test_a_deleted_text_goes_with_the_last_run_that_held_it(spark, store):
     was = concept_of(before)
     texts = {"s": "O médico receitou zimbrolina ao paciente.", "t": "A zimbrolina curou a febre."}
     secret = spark.createDataFrame([{"id": id_, "section": "saúde", "text": t} for id_, t in texts.items()])
-    added = conceito.build(secret, store, {"store.keep": 2}, append=True)
+    added = conceito.build(secret, store, {"store.keep": 1}, append=True)
+    assert len(conceito.runs(store)) == len(list((store / "runs").iterdir())) == 1
     assert all("zimbrolina" in words for words in stored_words())
     kept = [concept == was[term] for term, concept in concept_of(added).items() if term in was]
     assert sum(kept) >= 0.95 * len(kept)
     assert ("new", "zimbrolina") in {(row["kind"], row["term"]) for row in rows(added, "changes")}
 
-    erased = conceito.build(None, store, delete_ids=["s", "t", "mistyped"], spark=spark)
+    erased = conceito.build(None, store, {"store.keep": 2}, delete_ids=["s", "t", "mistyped"], spark=spark)
     assert erased.manifest["warnings"] == ["Ids to delete that name no document: 1."]
     assert ("gone", "zimbrolina") in {(row["kind"], row["term"]) for row in rows(erased, "changes")}
 
@@ -181,6 +182,8 @@ def test_an_appended_file_has_the_id_that_the_whole_corpus_would_give_it(spark, 
         for name in names:
             (tmp_path / "in" / name).write_text(texts.pop())
         appended = conceito.build([tmp_path / "in" / name for name in names], store, append=True, spark=spark)
+        counts = appended.manifest["counts"]
+        assert (counts["added"], counts["changed"]) == (1, len(names) - 1)
     ids = sorted(appended.table("inventory")["id"].to_pylist())
     assert ids == ["one/a.txt", "one/b.txt", "one/new.txt", "two/c.txt", "two/new.txt"]
 

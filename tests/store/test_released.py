@@ -16,12 +16,12 @@ from tests.samples import articles, rows, save
 def test_a_released_store_opens_and_refreshes(spark, archive, tmp_path):
     """Each was built from the first three example articles of each section, with their labels.
 
-    Only `inventory.damage` may be missing, which a refresh reads as null.
+    Their `inventory` has no `damage`, which a refresh reads as null.
     """
     shutil.unpack_archive(archive, tmp_path / "store")
     released = conceito.open(tmp_path / "store")
     for table in catalogue.RUN:
-        assert set(table.schema.names) - {"damage"} <= set(released.table(table.name).column_names)
+        assert released.table(table.name).column_names == [n for n in table.schema.names if n != "damage"]
     assert released.find("PREGAO").label == "pregão"
     assert released.domain_of("O goleiro defendeu o pênalti.").domain == "futebol"
 

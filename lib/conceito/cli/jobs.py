@@ -52,7 +52,7 @@ def build(
     with spark_for(
         [*(corpus or ()), f"{store}/segments"], request.settings_before_spark(store), master
     ) as spark:
-        from conceito.cli.showing import show_summary
+        from conceito.cli.showing import show_summary, show_warnings
         from conceito.pipeline import build as pipeline
         from conceito.pipeline.reading import table_reader
 
@@ -62,8 +62,7 @@ def build(
             show_summary(results, run.manifest, table_reader(run))
             say(f"\nTables: {run.folder}\nReport: {run.folder}/report.html")
         else:
-            for warning in outcome.warnings:
-                say(warning)
+            show_warnings(results, outcome.warnings)
             say(f"Nothing has changed, so nothing was published. The current run is {run.folder}")
 
 

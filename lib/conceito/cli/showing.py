@@ -44,7 +44,11 @@ def show_summary(console: Console, manifest: Manifest, read: Read) -> None:
         _section(console, "Best concepts", _best_concepts(vocabulary))
     if manifest["warnings"]:
         console.print()
-    for warning in manifest["warnings"]:
+    show_warnings(console, manifest["warnings"])
+
+
+def show_warnings(console: Console, warnings: list[str]) -> None:
+    for warning in warnings:
         console.print(Text.assemble(("Warning: ", "bold yellow"), _text(warning)))
 
 

@@ -1,7 +1,7 @@
 """What curation asks of the concepts, and how clustering obeys it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -18,11 +18,13 @@ class Constraints:
 
     together: Sequence[Sequence[int]] = ()  # each list must share a concept
     apart: Sequence[tuple[int, int]] = ()  # each pair must not
-    names: Mapping[int, str] = field(default_factory=dict)  # the label of the concept that holds the term
+    names: Sequence[tuple[int, str]] = ()  # a term, and a label for its concept; of two the later holds
 
     def pinned(self, terms: int) -> np.ndarray:
         """(terms,) whether a term must have a concept."""
-        return np.isin(np.arange(terms), [*self.names, *(row for rows in self.together for row in rows)])
+        return np.isin(
+            np.arange(terms), [*dict(self.names), *(row for rows in self.together for row in rows)]
+        )
 
     def bundles(self, terms: int) -> np.ndarray:
         """(terms,) a number shared by the terms that must stay together, which are clustered as one row."""

@@ -48,7 +48,7 @@ def form_concepts(
     if not papers_recipe and (group >= 0).any():
         fits = fit(rows, group, to_numpy(terms["frequency"]), start >= 0)
         group = without_misfits(group, fits, start >= 0, constraints.pinned(len(terms)), keep_k=k is not None)
-    return Grouping(group, rows, weight, {int(group[row]): name for row, name in constraints.names.items()})
+    return Grouping(group, rows, weight, {int(group[row]): name for row, name in constraints.names})
 
 
 def price(terms: pa.Table) -> float:

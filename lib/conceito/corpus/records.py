@@ -24,6 +24,9 @@ class Record(NamedTuple):
     line: int | None = None
     reason: str | None = None
     broken: bool = False
+    remains: str | None = (
+        None  # of a broken record; only hashed, so that a refresh can tell old damage from new
+    )
 
 
 class Fields(NamedTuple):
@@ -38,8 +41,7 @@ class UnreadableError(Exception):
 
 
 def broken(line: int | None, reason: str, remains: str | None = None) -> Record:
-    """What `remains` of the record is only hashed, so that a refresh can tell old damage from new."""
-    return Record(text=remains, line=line, reason=reason, broken=True)
+    return Record(line=line, reason=reason, broken=True, remains=remains)
 
 
 def batches(records: Iterable[Record]) -> Iterator[pa.Table]:
@@ -48,7 +50,7 @@ def batches(records: Iterable[Record]) -> Iterator[pa.Table]:
     size = 0
     for record in records:
         held.append(record)
-        size += len(record.text or "") + 100 * len(record.parsed or ())
+        size += len(record.text or record.remains or "") + 100 * len(record.parsed or ())
         if size > _BATCH_CHARACTERS or len(held) == _BATCH_ROWS:
             yield _table(held)
             held, size = [], 0
@@ -58,6 +60,7 @@ def batches(records: Iterable[Record]) -> Iterator[pa.Table]:
 
 def _table(records: list[Record]) -> pa.Table:
     columns = dict(zip(Record._fields, zip(*records, strict=True), strict=True))
+    columns["text"] = tuple(record.remains or record.text for record in records)
     return pa.table({field.name: _array(columns[field.name], field.type) for field in RECORDS.schema})
 
 

@@ -22,14 +22,21 @@ from conceito.pipeline.curating import read_decisions
 from conceito.pipeline.deriving import Inputs
 from conceito.pipeline.grouping import Earlier
 from conceito.pipeline.intake import Intake, Source, read_records, require_documents, take_in, with_guesses
-from conceito.pipeline.plan import Plan, first_plan, refresh_plan, stored, with_stored_ids, without_listed
+from conceito.pipeline.plan import (
+    Plan,
+    first_plan,
+    inventory_of,
+    refresh_plan,
+    with_stored_ids,
+    without_listed,
+)
 from conceito.pipeline.request import Request
 from conceito.spark.caches import Caches
 from conceito.spark.frames import distribute
 from conceito.spark.hadoop import parallelism
 from conceito.store.commits import Commit, Store
 from conceito.store.runs import Run
-from conceito.tables.corpus import INVENTORY, RECORDS
+from conceito.tables.corpus import RECORDS
 from conceito.terms.contrast import reference_frequencies
 from conceito.text import packs
 
@@ -92,7 +99,7 @@ class Briefing:
             language = last
         records, intake = self._records(source), None
         if self.previous and language in ("auto", last) and not self.request.full and not self._stale(last):
-            intake = self._settle(records, language, known=stored(self.spark, self.previous, INVENTORY))
+            intake = self._settle(records, language, known=inventory_of(self.spark, self.previous))
         # In another language, the texts that the store knows are needed after all.
         if not intake or intake.language != last:
             intake = self._settle(records, language, known=None)

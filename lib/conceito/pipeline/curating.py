@@ -51,29 +51,25 @@ class Curation:
     def warnings(self, terms: pa.Table, group: np.ndarray) -> list[str]:
         """The entries that could not be honoured, now that each of the terms has its concept's `group`."""
         rejected, faults = self.rejected, []
-        renamed: dict[int, Decision] = {}
         for decision in self.decisions:
             for spelling in decision.spellings:
                 if spelling not in self.ids:
                     faults.append((decision, f"no term is spelt '{spelling}'"))
                 elif self.ids[spelling] in rejected and decision.action != "reject":
                     faults.append((decision, f"another line rejects '{spelling}'"))
-        for decision, rows in reversed(self._rows(terms, "rename")):
-            if rows and (last := renamed.setdefault(group[rows[0]], decision)).name != decision.name:
+        renames = [(decision, group[rows[0]]) for decision, rows in self._rows(terms, "rename") if rows]
+        latest = {concept: decision for decision, concept in renames}
+        for decision, concept in renames:
+            if (last := latest[concept]).name != decision.name:
                 faults.append((decision, f"line {last.line} names the same concept '{last.name}'"))
         faults.sort(key=lambda fault: fault[0].line)
         return [f"Line {each.line} of the curation file ({each.action}): {why}." for each, why in faults]
 
     def constraints(self, terms: pa.Table) -> Constraints:
-        # Of two names for one concept the later holds, so the terms go in the order of their last names.
-        names: dict[int, str] = {}
-        for decision, rows in reversed(self._rows(terms, "rename")):
-            if rows:
-                names.setdefault(rows[0], decision.name or "")
         return Constraints(
             together=[rows for _, rows in self._rows(terms, "merge", "synonym") if len(rows) > 1],
             apart=self._pairs(terms, "separate"),
-            names=dict(reversed(names.items())),
+            names=[(rows[0], decision.name or "") for decision, rows in self._rows(terms, "rename") if rows],
         )
 
     def links(self, terms: pa.Table) -> CuratedLinks:

@@ -16,7 +16,6 @@ from conceito.spark.caches import Caches
 from conceito.spark.frames import distribute, read_parquet
 from conceito.store.runs import Run
 from conceito.tables.corpus import INVENTORY
-from conceito.tables.declare import Table
 
 _STATUSES = ("added", "changed", "deleted", "unchanged", "absent")
 _SHRINK_LIMIT = 1 / 3
@@ -69,7 +68,7 @@ def without_listed(records: DataFrame, ids: Sequence[str]) -> DataFrame:
 def with_stored_ids(records: DataFrame, previous: Run) -> DataFrame:
     """A file's id is its path below the corpus's folder, even if it is appended by another path."""
     named_by_path = "endswith(source, '/' || id)"
-    files = stored(records.sparkSession, previous, INVENTORY).where(named_by_path)
+    files = inventory_of(records.sparkSession, previous).where(named_by_path)
     folders = files.agg(F.expr("collect_set(left(source, length(source) - length(id))) AS folders"))
     known = records.join(files.groupBy("source").agg(F.min("id").alias("stored_id")), "source", "left")
     nearest = "array_max(filter(folders, folder -> startswith(source, folder)))"
@@ -94,7 +93,7 @@ def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, ca
     spark = intake.records.sparkSession
     given = _shown(intake).selectExpr("id", *(f"{n} AS new_{n}" for n in ("digest", "source", "damage")))
     listed = _listed(intake.records, request.delete_ids) if request.delete_ids else None
-    inventory = with_excuses(stored(spark, previous, INVENTORY), intake, request.append, listed)
+    inventory = with_excuses(inventory_of(spark, previous), intake, request.append, listed)
     compared = inventory.join(given, "id", "full").coalesce(intake.partitions)
     status = """CASE
         WHEN digest IS NULL THEN 'added'
@@ -133,8 +132,8 @@ def refresh_plan(intake: Intake, previous: Run, request: Request, redo: bool, ca
     return Plan(statuses, counts, to_annotate, annotated, dict(live), tokens, warnings)
 
 
-def stored(spark: SparkSession, run: Run, table: Table) -> DataFrame:
-    return read_parquet(spark, table.schema, (run.folder / table.name).uri)
+def inventory_of(spark: SparkSession, run: Run) -> DataFrame:
+    return read_parquet(spark, INVENTORY.schema, (run.folder / INVENTORY.name).uri)
 
 
 def _shown(intake: Intake) -> DataFrame:

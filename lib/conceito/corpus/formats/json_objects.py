@@ -31,7 +31,7 @@ def objects(pieces: Iterable[str], settings: CorpusSettings) -> Iterator[Fields 
             yield Record(text=value, line=line)
         else:
             remains = _skip_record(window, in_array)
-            yield (value or broken(line, "the record is not a JSON object"))._replace(text=remains)
+            yield (value or broken(line, "the record is not a JSON object"))._replace(remains=remains)
     if in_array:
         yield broken(None, "the file ends in the middle of a JSON array")
 
